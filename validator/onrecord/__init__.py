@@ -1,0 +1,1 @@
+"""A public ledger of predictions. The command line is the public interface; these modules are not."""

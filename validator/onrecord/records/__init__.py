@@ -1,0 +1,1 @@
+"""Typed records, and the files, commits and changes that they are read from."""

@@ -1,0 +1,105 @@
+"""A change to a ledger: a pull request, a commit being replayed, or an edit about to be written."""
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from onrecord.records import layout
+from onrecord.records.bets import Amendment, Deprecation, Lead, Prediction, Resolution, Run
+from onrecord.records.fields import KeyPath, Record
+from onrecord.records.ledger import Ledger, R
+from onrecord.records.settings import SETTINGS_PATH
+from onrecord.records.trees import Folder, Tree
+
+WATCHED = ("data", layout.CHECKPOINTS)
+
+
+@dataclass(frozen=True)
+class Change:
+    before: Ledger
+    after: Ledger
+    paths: frozenset[str]
+    """Every path that may differ, records or not."""
+    target: Ledger
+    """What it would merge into. Policy, maintainers and what is still open come from here."""
+    author: str | None = None
+    """None where nobody can vouch for it, as in a replay."""
+    submitted: bool = True
+    """False in a replay: a commit's date proves nothing, so no rule may lean on the clock."""
+    open_runs: frozenset[str] = frozenset()
+    """Runs that an earlier step of the same branch added."""
+
+    @property
+    def founds_ledger(self) -> bool:
+        return not self.target.exists(SETTINGS_PATH)
+
+    @cached_property
+    def records(self) -> list[tuple[Record | None, Record | None]]:
+        """Old and new, wherever the meaning differs. Layout and comments have none."""
+        paths = sorted(filter(layout.identify, self.paths))
+        pairs = ((self.before.reading(path).record, self.after.reading(path).record) for path in paths)
+        return [(old, new) for old, new in pairs if old != new]
+
+    def of(self, kind: type[R]) -> Iterator[tuple[R | None, R]]:
+        """The records of one kind that it adds or edits, each after what stood before."""
+        for old, new in self.records:
+            if isinstance(new, kind):
+                yield (old if isinstance(old, kind) else None), new
+
+    def added(self, kind: type[R]) -> Iterator[R]:
+        return (new for old, new in self.of(kind) if old is None)
+
+    def edited(self, kind: type[R]) -> Iterator[tuple[R, R]]:
+        return ((old, new) for old, new in self.of(kind) if old is not None)
+
+    @cached_property
+    def new_runs(self) -> frozenset[str]:
+        return self.open_runs | {run.id for run in self.added(Run)}
+
+    @cached_property
+    def acts(self) -> list[tuple[Prediction, KeyPath, Resolution | Amendment | Deprecation | Lead]]:
+        """What it does to bets: each resolution, amendment, deprecation and lead that is new."""
+        found = []
+        for old, bet in self.of(Prediction):
+            known = {act for _, act in old.acts()} if old else set()
+            found += [(bet, at, act) for at, act in bet.acts() if act not in known]
+        return found
+
+    @cached_property
+    def resolved(self) -> list[Prediction]:
+        """The bets that it resolves or corrects, imported history aside."""
+        judged = {
+            bet.id: bet
+            for bet, _, act in self.acts
+            if isinstance(act, Resolution) and not self.after.is_import(act.run)
+        }
+        return list(judged.values())
+
+    def closed_as(self, bet_id: str) -> str | None:
+        """The bet's status on the target, unless it was open there when the change was submitted."""
+        bet = self.target.get(Prediction, bet_id)
+        status = self.target.status(bet) if bet else "open"
+        return None if status == "open" or (status == "overdue" and not self.submitted) else status
+
+
+def from_git(
+    root: Path, base: str, head: str | None, now: dt.datetime | dt.date, author: str | None
+) -> Change:
+    """The change from the merge base to `head`, or to the working tree."""
+    from onrecord.records.git import Blobs, Commit, Repository  # GitPython is slow to load
+
+    repository = Repository(root)
+    repository.require_history()
+    tip, end = repository.commit(base), repository.commit(head or "HEAD")
+    start = repository.merge_base(tip, end)
+    tree: Tree
+    if head:
+        entries = repository.diff(start, end)
+        tree, paths = Blobs(repository, entries), frozenset(entries)
+    else:
+        tree, paths = Folder(root), frozenset(repository.differing(start, WATCHED))
+    before = Ledger(Commit(repository, start), now)
+    target = before if tip == start else Ledger(Commit(repository, tip), now)
+    return Change(before, before.changed(tree, paths), paths, target, author)

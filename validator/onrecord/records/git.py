@@ -1,0 +1,148 @@
+"""Commits as trees. Only blobs are read, so no attribute, filter or checkout setting changes a result."""
+
+import os
+import stat
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+
+from onrecord.errors import CannotRun
+from onrecord.records.trees import is_in, vet
+
+os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # a folder with no commit needs no git
+
+import git
+
+Entries = dict[str, tuple[int, str]]
+"""Each path's mode and object id. Mode 0 is a deletion."""
+
+_DIFF = ("-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--ignore-submodules=none")
+
+
+class Repository:
+    """The git repository around a ledger. Paths are relative to the ledger, which need not be its top."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._git = git.Git(root)
+        self._git.update_environment(GIT_NO_REPLACE_OBJECTS="1", GIT_OPTIONAL_LOCKS="0")
+
+    def run(self, *arguments: str) -> str:
+        try:
+            return str(self._git.execute(["git", *arguments]))
+        except git.CommandError as error:
+            cause = error.stderr.strip().removeprefix("stderr: ").strip("'") or "git is not installed"
+            raise CannotRun(f"git {arguments[0]} failed in {self.root}: {cause}") from None
+
+    def ask(self, *arguments: str) -> str | None:
+        """For a question that git answers with a failure where there is no answer."""
+        with suppress(CannotRun):
+            return self.run(*arguments)
+        return None
+
+    def find(self, ref: str) -> str | None:
+        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+
+    def commit(self, ref: str) -> str:
+        if found := self.find(ref):
+            return found
+        raise CannotRun(f"`{ref}` is not a commit here. Check its name, or fetch it with `git fetch`.")
+
+    def require_history(self) -> None:
+        shallow = self.ask("rev-parse", "--is-shallow-repository")
+        if shallow is None:
+            raise CannotRun(f"{self.root} is not in a git repository. Run `git init`, and commit the ledger.")
+        if shallow == "true":
+            raise CannotRun(
+                "This clone is shallow, so its history cannot be judged. "
+                "Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`."
+            )
+
+    def merge_base(self, one: str, other: str) -> str:
+        if found := self.ask("merge-base", one, other):
+            return found
+        raise CannotRun("The base and the change share no history. Start the branch from the base.")
+
+    def diff(self, old: str, new: str) -> Entries:
+        return dict(_entries(iter(self.run("diff-tree", "-r", "--relative", *_DIFF, old, new).split("\0"))))
+
+    def differing(self, commit: str, watched: tuple[str, ...]) -> set[str]:
+        """What the working tree may have changed. Below `watched`, ignored files count too."""
+        tracked = self.run("diff", "--relative", *_DIFF, commit, "--").split("\0")
+        untracked = self.run("ls-files", "-z", "--others", "--exclude-standard").split("\0")
+        untracked += self.run("ls-files", "-z", "--others", "--", *watched).split("\0")
+        return {path for path, _ in _entries(iter(tracked))} | {p.rstrip("/") for p in untracked if p}
+
+    def history(self, span: str) -> list[tuple[str, Entries]]:
+        """Each first-parent commit, oldest first, with what it changed."""
+        options = ("--first-parent", "--diff-merges=first-parent", "--root", "--no-show-signature")
+        log = self.run("log", "--reverse", "--relative", "--format=%x00%H", *options, *_DIFF, span, "--")
+        blocks = (iter(block.split("\0")) for block in f"\0{log}".split("\0\0") if block.strip("\0"))
+        return [(next(filter(None, words)), dict(_entries(words))) for words in blocks]
+
+    def listing(self, commit: str, folder: str) -> Entries:
+        rows = self.run("ls-tree", "-r", "-z", commit, "--", folder).split("\0")
+        columns = (row.split(maxsplit=3) for row in rows if row)
+        return {path: (int(mode, 8), oid) for mode, _, oid, path in columns}
+
+    def blob(self, path: str, mode: int, name: str) -> bytes | None:
+        """The contents of the object that git knows by a name; None where there is none."""
+        vet(path, mode, 0)
+        try:
+            oid, kind, size = self._git.get_object_header(name)
+        except ValueError:
+            if ":" in name:
+                return None
+            raise CannotRun(f"This clone lacks the contents of {path}. Clone it again in full.") from None
+        vet(path, mode if os.fsdecode(kind) == "blob" else stat.S_IFDIR, size)
+        return self._git.get_object_data(os.fsdecode(oid))[3]
+
+
+def _entries(words: Iterator[str]) -> Iterator[tuple[str, tuple[int, str]]]:
+    for word in filter(None, words):
+        _, mode, _, oid, _ = word.split()
+        yield next(words), (int(mode, 8), oid)
+
+
+class Commit:
+    """Looks up only what is asked for, so that a small change to a large ledger is cheap to judge."""
+
+    def __init__(self, repository: Repository, commit: str) -> None:
+        self.repository, self.commit = repository, commit
+        self._listed: dict[str, Entries] = {}
+
+    def files(self, folder: str) -> list[str]:
+        if folder not in self._listed:
+            self._listed[folder] = self.repository.listing(self.commit, folder)
+        return list(self._listed[folder])
+
+    def read(self, path: str) -> bytes | None:
+        for folder, entries in self._listed.items():
+            if is_in(folder, path):
+                return self.repository.blob(path, *entries[path]) if path in entries else None
+        return self.repository.blob(path, stat.S_IFREG, f"{self.commit}:./{path}")
+
+
+class Blobs:
+    """A tree of listed objects: what one commit changed, or all that a replay has seen so far."""
+
+    def __init__(self, repository: Repository, entries: Entries) -> None:
+        self.repository = repository
+        self._below: defaultdict[str, Entries] = defaultdict(dict)
+        self.apply(entries)
+
+    def apply(self, entries: Entries) -> None:
+        for path, (mode, oid) in entries.items():
+            for folder in (path, *map(str, PurePosixPath(path).parents)):
+                if mode:
+                    self._below[folder][path] = mode, oid
+                else:
+                    self._below[folder].pop(path, None)
+
+    def files(self, folder: str) -> list[str]:
+        return list(self._below.get(folder, ()))
+
+    def read(self, path: str) -> bytes | None:
+        entry = self._below["."].get(path)
+        return self.repository.blob(path, *entry) if entry else None

@@ -1,0 +1,188 @@
+"""A lazy, typed view of a tree, as of one moment."""
+
+import datetime as dt
+from collections.abc import Callable, Collection
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+from zoneinfo import ZoneInfo
+
+from onrecord.errors import AtFault, CannotRun, did_you_mean
+from onrecord.records import layout
+from onrecord.records.bets import Prediction, Resolution, Run
+from onrecord.records.fields import KeyPath, Record
+from onrecord.records.forecasts import Forecaster, Forecasts
+from onrecord.records.reading import Reading, read
+from onrecord.records.rounds import Round
+from onrecord.records.settings import SETTINGS_PATH, Season, Settings
+from onrecord.records.trees import Overlay, Tree
+
+R = TypeVar("R", bound=Record)
+
+
+class NoSettings(AtFault):
+    def __init__(self) -> None:
+        super().__init__(f"{SETTINGS_PATH} is missing or broken. `onrecord check` says what is wrong.")
+
+
+def find_root(start: Path) -> Path:
+    for folder in (start, *start.parents):
+        if (folder / SETTINGS_PATH).exists():
+            return folder
+    raise CannotRun(
+        f"No {SETTINGS_PATH} in {start} or above it. Move into a ledger, or start one with `onrecord init`."
+    )
+
+
+def find_zone(name: str) -> ZoneInfo | None:
+    try:
+        return ZoneInfo(name) if name != "localtime" else None
+    except (KeyError, ValueError, OSError):
+        return None
+
+
+class Ledger:
+    """A record is parsed when it is first asked for, so work costs what it touches."""
+
+    def __init__(self, tree: Tree, now: dt.datetime | dt.date) -> None:
+        self.tree = tree
+        self._now = now
+        self._readings: dict[str, Reading] = {}
+        self._ids: dict[type[Record], list[str]] = {}
+        self._source_of: Callable[[str], Ledger] | None = None
+
+    def changed(self, source: "Tree | Ledger", paths: Collection[str]) -> "Ledger":
+        """This ledger with some paths taken from elsewhere. No file is parsed twice."""
+        over = source if isinstance(source, Ledger) else Ledger(source, self._now)
+        ledger = Ledger(Overlay(self.tree, over.tree, paths), self._now)
+        ledger._source_of = lambda path: over if path in paths else self
+        return ledger
+
+    def forget(self, paths: Collection[str]) -> None:
+        """For a replay, whose tree moves on beneath it."""
+        self._ids.clear()
+        for path in paths:
+            self._readings.pop(path, None)
+        if SETTINGS_PATH in paths:
+            for name in ("settings", "zone", "now", "today"):
+                self.__dict__.pop(name, None)
+
+    def reading(self, path: str) -> Reading:
+        if self._source_of:
+            return self._source_of(path).reading(path)
+        if path not in self._readings:
+            self._readings[path] = read(self.tree, path)
+        return self._readings[path]
+
+    def exists(self, path: str) -> bool:
+        """True of a broken file too."""
+        return any(self.reading(path))
+
+    def get(self, kind: type[R], id: str) -> R | None:
+        record = self.reading(kind.path_of(id)).record
+        return record if isinstance(record, kind) else None
+
+    def need(self, kind: type[R], id: str) -> R:
+        """The record that a user asked for by its id."""
+        path = kind.path_of(id)
+        if layout.identify(path) and self.exists(path):
+            if record := self.get(kind, id):
+                return record
+            raise AtFault(f"{path} is broken. `onrecord check` says what is wrong.")
+        raise CannotRun(f"There is no {kind.__name__.lower()} `{id}`.{did_you_mean(id, self.ids(kind), 3)}")
+
+    def ids(self, kind: type[Record]) -> list[str]:
+        if kind not in self._ids:
+            found = map(layout.identify, self.tree.files(kind.folder))
+            self._ids[kind] = sorted(each[1] for each in found if each and each[0] is kind)
+        return self._ids[kind]
+
+    def all(self, kind: type[R], below: str = "") -> list[R]:
+        """Every readable record of a kind, by id."""
+        paths = self.tree.files(f"{kind.folder}/{below}".rstrip("/"))
+        records = (self.reading(path).record for path in paths)
+        return sorted((record for record in records if isinstance(record, kind)), key=lambda each: each.id)
+
+    def forecasts_on(self, bet: Prediction) -> list[Forecasts]:
+        return self.all(Forecasts, below=bet.id)
+
+    def run(self, id: str | None) -> Run | None:
+        return self.get(Run, id) if id else None
+
+    def is_import(self, run_id: str | None) -> bool:
+        run = self.run(run_id)
+        return run is not None and run.kind == "import"
+
+    def judged_here(self, bet: Prediction) -> list[tuple[KeyPath, Resolution]]:
+        """The bet's resolutions that the date, independence and evidence rules apply to."""
+        return [(at, each) for at, each in bet.resolutions() if not self.is_import(each.run)]
+
+    @cached_property
+    def settings(self) -> Settings:
+        if settings := self.get(Settings, "ledger"):
+            return settings
+        raise NoSettings
+
+    @cached_property
+    def zone(self) -> ZoneInfo:
+        if zone := find_zone(self.settings.timezone):
+            return zone
+        raise NoSettings
+
+    @cached_property
+    def now(self) -> dt.datetime:
+        return self._now if isinstance(self._now, dt.datetime) else self.start_of(self._now)
+
+    @cached_property
+    def today(self) -> dt.date:
+        return self.day_of(self.now)
+
+    def day_of(self, time: dt.datetime) -> dt.date:
+        return time.astimezone(self.zone).date()
+
+    def start_of(self, day: dt.date) -> dt.datetime:
+        """In UTC, so that hours added to it are real hours across a change of the clocks."""
+        return dt.datetime.combine(day, dt.time(), self.zone).astimezone(dt.UTC)
+
+    def end_of(self, day: dt.date) -> dt.datetime:
+        return self.start_of(day + dt.timedelta(days=1))
+
+    def starts(self, bet: Prediction) -> dt.date | None:
+        """The day from which events count. The day of an import says nothing about it."""
+        run = self.run(bet.run)
+        return bet.starts or (run.date if run and run.kind != "import" else None)
+
+    def status(self, bet: Prediction) -> str:
+        if bet.deprecated:
+            return "deprecated"
+        if bet.resolution:
+            return bet.resolution.outcome
+        return "overdue" if bet.resolve_by and bet.resolve_by < self.today else "open"
+
+    def by_deadline(self) -> list[Prediction]:
+        return sorted(self.all(Prediction), key=lambda bet: bet.resolve_by or dt.date.max)
+
+    def successors(self, bet: Prediction) -> list[Prediction]:
+        """The bets that superseded this one in turn. In a cycle, the bet itself is among them."""
+        chain: dict[str, Prediction] = {}
+        while bet.deprecated and (id := bet.deprecated.superseded_by) and id not in chain:
+            if not (successor := self.get(Prediction, id)):
+                break
+            chain[id] = bet = successor
+        return list(chain.values())
+
+    def season_of(self, round: Round) -> Season:
+        """The season in which it opened. The first one reaches back as far as it needs to."""
+        seasons, day = self.settings.all_seasons, self.day_of(round.opens)
+        return next((each for each in reversed(seasons) if each.starts <= day), seasons[0])
+
+    def forfeits_at(self, round: Round) -> dt.datetime:
+        return round.closes + dt.timedelta(days=self.season_of(round).settle_days)
+
+    def interested_resolvers(self, bet: Prediction) -> list[Forecaster]:
+        """The forecasters on this bet whose operator resolved it."""
+        run = self.run(bet.resolution.run) if bet.resolution else None
+        if not run or run.kind == "import":
+            return []
+        found = (self.get(Forecaster, file.forecaster) for file in self.forecasts_on(bet))
+        return [who for who in found if who and run.is_by(who.operator)]

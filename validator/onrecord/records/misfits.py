@@ -1,0 +1,89 @@
+"""Every way in which data misses its schema, in a contributor's words."""
+
+import datetime
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import islice
+from typing import Any
+
+import msgspec
+from jsonschema import Draft202012Validator, FormatChecker, ValidationError
+
+from onrecord.errors import did_you_mean
+from onrecord.records.fields import Data, Record, Time
+from onrecord.records.layout import schema_of
+from onrecord.records.problems import KEY, Problem
+
+MOST_PER_FILE = 100
+_SHAPES = {"array": "a list", "object": "a mapping of `key: value` lines", "boolean": "true or false"}
+
+
+def misfits(kind: type[Record], data: Data) -> Iterator[tuple[str, Problem]]:
+    found = (each for error in _leaves(_validator(kind).iter_errors(data)) for each in _explain(error))
+    yield from dict.fromkeys(islice(found, MOST_PER_FILE))
+
+
+@cache
+def _validator(kind: type[Record]) -> Draft202012Validator:
+    formats = FormatChecker(())
+    for name, type in (("date", datetime.date), ("date-time", Time)):
+
+        def holds(value: object, type: Any = type) -> bool:
+            return not isinstance(value, str) or bool(msgspec.convert(value, type))
+
+        formats.checks(name, raises=msgspec.ValidationError)(holds)
+    return Draft202012Validator(schema_of(kind), format_checker=formats)
+
+
+def _leaves(errors: Iterable[ValidationError]) -> Iterator[ValidationError]:
+    """An optional field is "its type, or null"; only the first half is worth telling."""
+    for error in errors:
+        if error.context:
+            yield from _leaves(each for each in error.context if each.validator_value != "null")
+        else:
+            yield error
+
+
+def _explain(error: Any) -> Iterator[tuple[str, Problem]]:
+    at, value, schema = tuple(error.absolute_path), error.instance, error.schema
+    name = next((f"`{step}`" for step in reversed(at) if isinstance(step, str)), "the record")
+    if at and isinstance(at[-1], int):
+        name = f"item {at[-1] + 1} of {name}"
+    match error.validator:
+        case "additionalProperties":
+            known = schema["properties"]
+            for key in (key for key in value if key not in known):
+                hint = " The file's name is its id." if key == "id" else did_you_mean(key, known)
+                fix = f"Rename or remove it. The keys here are {', '.join(known)}."
+                yield "unknown-key", Problem(f"unknown key `{key[:80]}`.{hint}", (*at, key, KEY), fix=fix)
+        case "required":
+            for key in (key for key in schema["required"] if key not in value):
+                yield "schema", Problem(f"{name} has no `{key}`", at, fix=f"Add `{key}`.")
+        case "maxLength":
+            message = f"{name} has {len(value):,} characters, and the limit is {error.validator_value:,}"
+            yield "schema", Problem(message, at, fix="Shorten it.")
+        case "minItems":
+            yield "schema", Problem(f"{name} is an empty list", at, fix="Add at least one item.")
+        case _:
+            yield "schema", Problem(f"{name} must be {_wanted(error)}", at, fix=_advice(value, schema))
+
+
+def _wanted(error: Any) -> str:
+    schema = error.schema
+    if "enum" in schema:
+        return f"one of: {', '.join(map(str, schema['enum']))}"
+    if schema.get("type") in _SHAPES:
+        return _SHAPES[schema["type"]]
+    return str(schema.get("description") or error.parent.schema.get("description"))
+
+
+def _advice(value: object, schema: Data) -> str | None:
+    if value is None:
+        return "Give it a value. YAML reads a bare `null` or `~` as none; put quotes around it to mean text."
+    if schema.get("type") == "string" and isinstance(value, dict):
+        return "Put quotes around text that holds `: `."
+    if schema.get("type") == "array":
+        return "Write each item on its own line, after `- `."
+    if schema.get("type") in ("number", "integer") and isinstance(value, str):
+        return "Write it in digits, with a point for decimals and with no quotes or sign."
+    return None

@@ -1,0 +1,65 @@
+"""A sealed guess at a vote, and later the vote."""
+
+from onrecord.records.fields import (
+    Cipher,
+    Count,
+    Hash,
+    Id,
+    Line,
+    Note,
+    Part,
+    Percent,
+    Record,
+    Salt,
+    Time,
+    Url,
+)
+
+
+class LeftOut(Part, frozen=True):
+    """How many ballots did not count, by reason."""
+
+    maintainer: Count = 0
+    bot: Count = 0
+    early: Count = 0
+    late: Count = 0
+    edited_late: Count = 0
+    unreadable: Count = 0
+    replaced: Count = 0
+
+
+class Result(Part, frozen=True, kw_only=True):
+    """The revealed prediction and the vote: `votes_a` and `votes_b`, or on a dial `votes` and `sum`."""
+
+    predicted_a: Percent
+    salt: Salt
+    votes_a: Count | None = None
+    votes_b: Count | None = None
+    votes: Count | None = None
+    sum: Count | None = None
+    votes_digest: Hash
+    guesses: Count | None = None
+    guess_sum: Count | None = None
+    left_out: LeftOut | None = None
+    reasoning: Note | None = None
+
+    @property
+    def turnout(self) -> int:
+        return self.votes if self.votes is not None else (self.votes_a or 0) + (self.votes_b or 0)
+
+
+class Round(Record, frozen=True, kw_only=True):
+    """A sealed guess at a vote, and later the vote."""
+
+    folder = "data/rounds"
+    question: Line
+    option_a: Line
+    option_b: Line
+    dial: bool = False
+    opens: Time
+    closes: Time
+    run: Id
+    seal: Hash
+    locked: Cipher | None = None
+    vote_url: Url | None = None
+    result: Result | None = None

@@ -1,0 +1,107 @@
+"""A tree gives paths and bytes, so the same rules judge a folder, a commit and an edit not yet written."""
+
+import os
+import stat
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from onrecord.errors import CannotRun
+
+LARGEST_FILE = 2 * 2**20
+LARGEST_CHECKPOINT = 256 * 2**20
+
+
+class Unreadable(Exception):
+    def __init__(self, cause: str, fix: str) -> None:
+        super().__init__(cause)
+        self.cause, self.fix = cause, fix
+
+
+class Tree(Protocol):
+    """Paths are relative to the ledger, with forward slashes."""
+
+    def files(self, folder: str) -> list[str]:
+        """All that lies below a folder, at any depth, links included."""
+
+    def read(self, path: str) -> bytes | None:
+        """None where there is no such file. Raises Unreadable for a link or an oversized file."""
+
+
+def vet(path: str, mode: int, size: int) -> None:
+    if not stat.S_ISREG(mode):
+        raise Unreadable("this is a link, submodule or folder, not a file", "Put a plain file in its place.")
+    largest = LARGEST_FILE if path.startswith("data/") else LARGEST_CHECKPOINT
+    if size > largest:
+        raise Unreadable(f"the file has {size:,} bytes, and the limit is {largest:,}", "Shorten it.")
+
+
+@dataclass(frozen=True)
+class Folder:
+    root: Path
+
+    def files(self, folder: str) -> list[str]:
+        place = self.root / folder
+        if place.is_symlink() or not place.is_dir():
+            return [folder] if os.path.lexists(place) else []
+        found = []
+        with os.scandir(place) as entries:
+            for entry in entries:
+                path = f"{folder}/{entry.name}"
+                found += self.files(path) if entry.is_dir(follow_symlinks=False) else [path]
+        return found
+
+    def read(self, path: str) -> bytes | None:
+        place = f"{self.root}/{path}"  # pathlib would cost as much as the read itself
+        try:
+            status = os.lstat(place)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        vet(path, status.st_mode, status.st_size)
+        with open(place, "rb", buffering=0) as file:  # noqa: PTH123
+            return file.read()
+
+
+@dataclass(frozen=True)
+class Memory:
+    """Contents that are not written yet; None stands for a deletion."""
+
+    contents: Mapping[str, bytes | None]
+
+    def files(self, folder: str) -> list[str]:
+        return [path for path, data in self.contents.items() if data is not None and is_in(folder, path)]
+
+    def read(self, path: str) -> bytes | None:
+        content = self.contents.get(path)
+        vet(path, stat.S_IFREG, len(content or b""))
+        return content
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """One tree, but for some paths, which come from another."""
+
+    under: Tree
+    over: Tree
+    paths: Collection[str]
+
+    def files(self, folder: str) -> list[str]:
+        kept = [path for path in self.under.files(folder) if path not in self.paths]
+        return kept + [path for path in self.over.files(folder) if path in self.paths]
+
+    def read(self, path: str) -> bytes | None:
+        return (self.over if path in self.paths else self.under).read(path)
+
+
+def is_in(folder: str, path: str) -> bool:
+    return path == folder or path.startswith(f"{folder}/")
+
+
+def read_up_to(path: Path, largest: int) -> bytes:
+    """A file that a user named, which may be a pipe with no size to ask for."""
+    with path.open("rb") as file:
+        content = file.read(largest + 1)
+    if len(content) > largest:
+        raise CannotRun(f"{path} is larger than the limit of {largest / 2**20:g} MiB.")
+    return content
