@@ -1,0 +1,1 @@
+"""Seals, keys, ballots, receipts and timestamps: what a stranger can check."""

@@ -1,0 +1,72 @@
+"""RFC 3161 tokens: whether one is genuine, and whether its signer is trusted."""
+
+import datetime as dt
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from cryptography import x509
+from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
+from cryptography.hazmat.primitives.hashes import SHA256
+from rfc3161_client import VerificationError, VerifierBuilder, decode_timestamp_response
+
+from onrecord.records.settings import Authority, Settings
+
+# Tokens that it signed are stored in ledgers, so these certificates stay trusted in every later release.
+SIGSTORE = Authority(
+    "https://timestamp.sigstore.dev/api/v1/timestamp", Path(__file__).with_name("sigstore.pem").read_text()
+)
+
+
+class BadToken(Exception):
+    pass
+
+
+def authorities(settings: Settings | None) -> tuple[Authority, ...]:
+    """All are trusted; the last one stamps."""
+    return (SIGSTORE, *(settings.authorities if settings else ()))
+
+
+@cache
+def certificates(pem: str) -> list[x509.Certificate]:
+    try:
+        return x509.load_pem_x509_certificates(pem.encode())
+    except (ValueError, x509.InvalidVersion):
+        raise BadToken("the certificates are not PEM") from None
+
+
+def time_of(token: bytes, text: str, pem: str, nonce: int | None = None) -> dt.datetime:
+    """When the holder of these certificates saw the text. They are judged as of that time, not of today."""
+    chain = certificates(pem)
+    verifier = VerifierBuilder(
+        tsa_certificate=chain[0], intermediates=chain[1:-1], roots=chain[-1:], nonce=nonce
+    )
+    try:
+        response = decode_timestamp_response(token)
+        verifier.build().verify_message(response, text.encode())
+        return response.tst_info.gen_time
+    except (VerificationError, ValueError, x509.InvalidVersion) as error:
+        raise BadToken(f"the token does not verify ({error})") from None
+
+
+def is_trusted(pem: str, trusted: Iterable[str]) -> bool:
+    """`time_of` takes every certificate on faith, so each must be pinned, or be issued by a trusted one."""
+    known = [certificate for each in trusted for certificate in certificates(each)]
+    for certificate in reversed(certificates(pem)):
+        if certificate not in known and not any(_issued(certificate, issuer) for issuer in known):
+            return False
+        known.append(certificate)
+    return True
+
+
+def _issued(certificate: x509.Certificate, issuer: x509.Certificate) -> bool:
+    try:
+        certificate.verify_directly_issued_by(issuer)
+        return issuer.extensions.get_extension_for_class(x509.BasicConstraints).value.ca
+    except (ValueError, TypeError, InvalidSignature, UnsupportedAlgorithm, x509.ExtensionNotFound):
+        return False
+
+
+def describe(pem: str) -> str:
+    root = certificates(pem)[-1]
+    return f"{root.subject.rfc4514_string()} (root SHA-256 {root.fingerprint(SHA256()).hex()})"
