@@ -1,0 +1,112 @@
+"""Deadlines hold, in the ledger's time zone, and back-dating buys nothing."""
+
+from datetime import date, timedelta
+
+from onrecord.records.bets import Lead, Prediction, Resolution, Run, Source
+from onrecord.records.change import Change
+from onrecord.records.ledger import Ledger
+from onrecord.records.problems import Problem, Problems
+from onrecord.rules.registry import also, rule
+
+DEADLINE = ("resolve_by",)
+
+
+@rule("refuted-early", fix="Wait until the day after resolve_by, or resolve it another way.")
+def refuted_early(bet: Prediction, ledger: Ledger) -> Problems:
+    """A bet is not lost until its last day has ended."""
+    for at, each in ledger.judged_here(bet):
+        if each.outcome == "refuted" and each.date and bet.resolve_by and each.date <= bet.resolve_by:
+            message = f"refuted on {each.date}, but the bet runs through {bet.resolve_by}"
+            yield Problem(message, (*at, "date"), DEADLINE)
+
+
+@rule("withdrawn-late", fix="Resolve it as confirmed, refuted or ambiguous.")
+def withdrawn_late(bet: Prediction, ledger: Ledger) -> Problems:
+    """A bet can be withdrawn only before its last day begins, by the date that the withdrawal carries and
+    by the time at which it is submitted. Otherwise every loss would become a withdrawal."""
+    for at, each in ledger.judged_here(bet):
+        if each.outcome == "withdrawn" and each.date and bet.resolve_by and each.date >= bet.resolve_by:
+            message = f"withdrawn on {each.date}, but that had to happen before {bet.resolve_by}"
+            yield Problem(message, (*at, "date"), DEADLINE)
+
+
+@also("withdrawn-late")
+def withdrawal_sent_late(change: Change) -> Problems:
+    for bet in change.resolved if change.submitted else ():
+        today, resolution = change.after.today, bet.resolution
+        withdrawn = resolution.date if resolution and resolution.outcome == "withdrawn" else None
+        if withdrawn and bet.resolve_by and withdrawn < bet.resolve_by <= today:
+            message = f"the withdrawal was submitted on {today}, but had to arrive before {bet.resolve_by}"
+            yield Problem(message, ("resolution", "date"), DEADLINE, bet.path)
+
+
+@rule("date-order", fix="Correct the date.")
+def date_order(bet: Prediction, ledger: Ledger) -> Problems:
+    """A bet starts no later than it ends. Nothing is done to it before the ledger's epoch, or before what
+    it follows. `known_on` lies from `starts` to the resolution's date."""
+    starts = ledger.starts(bet)
+    if starts and bet.resolve_by and bet.resolve_by < starts and not ledger.is_import(bet.run):
+        yield Problem(f"the bet ends on {bet.resolve_by}, before it starts on {starts}", DEADLINE)
+    latest: dict[type, date] = {}
+    for at, act in bet.acts():
+        if isinstance(act, Lead) or not act.date or ledger.is_import(act.run):
+            continue
+        if act.date < ledger.settings.epoch:
+            yield Problem(f"{act.date} is before the ledger's epoch, {ledger.settings.epoch}", (*at, "date"))
+        if type(act) in latest and act.date < latest[type(act)]:
+            yield Problem(f"{act.date} is earlier than the one before it, {latest[type(act)]}", (*at, "date"))
+        latest[type(act)] = act.date
+        if (
+            isinstance(act, Resolution)
+            and act.known_on
+            and not (starts or act.known_on) <= act.known_on <= act.date
+        ):
+            yield Problem(
+                f"`known_on` must lie from {starts or 'the start'} to {act.date}", (*at, "known_on")
+            )
+
+
+@rule("future-date", fix="Use the day on which it happened, in the ledger's time zone.")
+def future_act(bet: Prediction, ledger: Ledger) -> Problems:
+    """Nothing is recorded before it has happened."""
+    for at, act in bet.acts():
+        if (
+            not isinstance(act, Lead)
+            and act.date
+            and act.date > ledger.today
+            and not ledger.is_import(act.run)
+        ):
+            yield Problem(f"{act.date} is in the future; today is {ledger.today}", (*at, "date"))
+
+
+@also("future-date")
+def future_work(record: Run | Source, ledger: Ledger) -> Problems:
+    key = "date" if isinstance(record, Run) else "accessed"
+    if (day := getattr(record, key)) > ledger.today:
+        yield Problem(f"{day} is in the future; today is {ledger.today}", (key,))
+
+
+@rule("overdue", fix="Resolve it with `onrecord resolve`.", severity="warning")
+def overdue(bet: Prediction, ledger: Ledger) -> Problems:
+    """A bet that nobody resolves is a loss that nobody sees."""
+    if ledger.status(bet) == "overdue" and not ledger.is_import(bet.run):
+        yield Problem(f"the bet ended on {bet.resolve_by} and has no resolution", DEADLINE)
+
+
+@rule(
+    "backdated-bet", fix="Set `starts` to today, give it a deadline still to come, and submit it unresolved."
+)
+def backdated_bet(change: Change) -> Problems:
+    """A new bet is still open when it is submitted, and starts no earlier than the day before. Otherwise
+    it could predict what has already happened."""
+    ledger = change.after
+    for bet in change.added(Prediction):
+        if ledger.is_import(bet.run):
+            continue
+        status, starts = ledger.status(bet), ledger.starts(bet)
+        if status != "open" and (change.submitted or status != "overdue"):
+            at = ("resolution",) if bet.resolution else ("deprecated",) if bet.deprecated else DEADLINE
+            yield Problem(f"a new bet must be open, and this one is {status}", at, path=bet.path)
+        if change.submitted and starts and starts < ledger.today - timedelta(days=1):
+            message = f"the bet counts events from {starts}, but was submitted on {ledger.today}"
+            yield Problem(message, ("starts",) if bet.starts else ("run",), path=bet.path)

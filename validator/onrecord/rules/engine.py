@@ -1,0 +1,101 @@
+"""Runs the rules over a ledger or a change."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from onrecord.errors import CannotRun, Stop
+from onrecord.records import layout
+from onrecord.records.bets import Prediction
+from onrecord.records.change import Change
+from onrecord.records.forecasts import Forecasts
+from onrecord.records.ledger import Ledger, NoSettings
+from onrecord.records.problems import Problem
+from onrecord.records.settings import SETTINGS_PATH, Settings
+from onrecord.records.trees import is_in
+from onrecord.rules.findings import Finding, Found, placed
+from onrecord.rules.registry import CHECKS, RULES
+
+Progress = Callable[[Sequence[str]], Iterable[str]]
+UNREADABLE = frozenset(("file", "yaml", "schema", "unknown-key", "rule-crashed"))
+"""The rules whose breach leaves something unjudged. No reason can excuse one."""
+
+
+def check(ledger: Ledger, progress: Progress = iter, warnings: bool = True) -> list[Finding]:
+    """The whole ledger."""
+    found = [*_judge_files(ledger, progress(ledger.tree.files("data"))), *apply(ledger, SETTINGS_PATH)]
+    found = [each for each in found if warnings or each[0].severity == "error"]
+    return [excused(finding, ledger) for finding in placed(found, ledger.tree)]
+
+
+def check_change(change: Change) -> list[Finding]:
+    """The change itself, and every record whose validity it can alter."""
+    if change.founds_ledger:
+        return check(change.after)
+    if not change.target.get(Settings, "ledger"):
+        raise CannotRun(
+            f"{SETTINGS_PATH} is broken on the base, so there are no rules to judge by. Mend it there."
+        )
+    after, reach = change.after, _reach(change)
+    findings = placed(_judge_files(after, reach), after.tree)
+    standing = _keys(_judge_files(change.before, {finding.path for finding in findings}))
+    kept = [
+        excused(finding, change.target) if finding.key in standing else finding
+        for finding in findings
+        # What was already wrong is this change's concern only in a file that it submits.
+        if finding.key not in standing or (change.submitted and finding.path in change.paths)
+    ]
+    kept += placed(apply(change, SETTINGS_PATH), after.tree)
+    return sorted(kept, key=lambda each: (each.path, each.span.line))
+
+
+def excused(finding: Finding, ledger: Ledger) -> Finding:
+    """A finding as it stands once the maintainers' acknowledgements are applied."""
+    settings = ledger.get(Settings, "ledger")
+    if settings and finding.severity == "error" and (finding.commit or finding.rule not in UNREADABLE):
+        for each in settings.acknowledged:
+            covered = {(excuse.rule, excuse.path) for excuse in each.findings}
+            if finding.commit in (None, each.commit) and (finding.rule, finding.path) in covered:
+                return replace(finding, severity="warning", acknowledged=each.reason)
+    return finding
+
+
+def apply(subject: object, path: str, *context: object) -> Iterator[Found]:
+    """Every rule for this type of subject. Problems that name no file are put at `path`."""
+    for rule, judge in CHECKS.get(type(subject), ()):
+        try:
+            for problem in judge(subject, *context):
+                yield rule, problem.path or path, problem
+        except NoSettings:
+            continue  # reported once, at ledger.yaml
+        except (Stop, OSError):
+            raise
+        except Exception as error:
+            yield RULES["rule-crashed"], path, Problem(f"the rule {rule.name} crashed: {error!r}")
+
+
+def _judge_files(ledger: Ledger, paths: Iterable[str]) -> Iterator[Found]:
+    for path in paths:
+        record, faults = ledger.reading(path)
+        for name, problem in faults:
+            yield RULES[name], path, problem
+        if record:
+            yield from apply(record, path, ledger)
+
+
+def _keys(found: Iterable[Found]) -> set[tuple[str, str, str]]:
+    return {(rule.name, path, problem.message) for rule, path, problem in found}
+
+
+def _reach(change: Change) -> set[str]:
+    """The files to judge again. Records lean on a bet's forecasts and successors, and on frozen things."""
+    ledger = change.after
+    paths = {path for path in change.paths if is_in("data", path)}
+    for old, new in change.records:
+        if old and not isinstance(new, Prediction | Forecasts):
+            return paths | set(ledger.tree.files("data"))
+        if isinstance(new, Forecasts):
+            paths.add(Prediction.path_of(new.prediction))
+        elif isinstance(new, Prediction):
+            paths.update(filter(layout.identify, ledger.tree.files(f"{Forecasts.folder}/{new.id}")))
+            paths.update(successor.path for successor in ledger.successors(new))
+    return paths

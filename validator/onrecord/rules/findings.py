@@ -1,0 +1,91 @@
+"""A problem, given its rule and its line: the one type behind every report."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+import yaml
+
+from onrecord.records.fields import KeyPath
+from onrecord.records.parsing import Malformed, compose, locate, parse, split_lines
+from onrecord.records.problems import KEY, Problem
+from onrecord.records.trees import Tree, Unreadable
+from onrecord.rules.registry import Rule, Severity
+
+
+@dataclass(frozen=True)
+class Span:
+    line: int = 1
+    column: int = 1
+    width: int = 1
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    severity: Severity
+    path: str
+    message: str
+    fix: str
+    span: Span = Span()
+    related: Span | None = None
+    commit: str | None = None
+    acknowledged: str | None = None
+    """A maintainer's public reason, which turns an error into a warning."""
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """What stays the same when lines move."""
+        return self.rule, self.path, self.message
+
+
+Found = tuple[Rule, str, Problem]
+
+
+def errors_in(findings: Iterable[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.severity == "error"]
+
+
+def placed(found: Iterable[Found], tree: Tree) -> list[Finding]:
+    findings = []
+    for path, group in groupby(sorted(found, key=lambda each: each[1]), key=lambda each: each[1]):
+        file = _File(tree, path)
+        for rule, _, problem in group:
+            span = file.at_position(*problem.position) if problem.position else file.at_key(problem.at)
+            related = file.at_key(problem.see) if problem.see else None
+            fix = problem.fix or rule.fix
+            findings.append(Finding(rule.name, rule.severity, path, problem.message, fix, span, related))
+    return sorted(dict.fromkeys(findings), key=lambda each: (each.path, each.span.line, each.span.column))
+
+
+class _File:
+    def __init__(self, tree: Tree, path: str) -> None:
+        self.text = ""
+        if path.endswith(".yaml"):
+            with suppress(Unreadable):
+                self.text = (tree.read(path) or b"").decode("utf-8-sig", "replace")
+        self.lines = split_lines(self.text)
+
+    @cached_property
+    def top(self) -> Any:
+        with suppress(Malformed):
+            parse(self.text, {})  # composing is safe only within the limits that this holds
+            return compose(self.text)
+        return None
+
+    def at_position(self, line: int, column: int, width: int = 1) -> Span:
+        text = "".join(self.lines[line - 1 : line]).rstrip()
+        return Span(line, column, max(1, min(width, len(text) - column + 1)), text)
+
+    def at_key(self, path: KeyPath) -> Span:
+        if self.top is None:
+            return self.at_position(1, 1)
+        key, value = locate(self.top, path[:-1] if path[-1:] == (KEY,) else path)
+        node = value if isinstance(value, yaml.ScalarNode) and value.value and KEY not in path else key
+        start, end = node.start_mark, node.end_mark
+        width = end.column - start.column if end.line == start.line else len(self.text)
+        return self.at_position(start.line + 1, start.column + 1, width)

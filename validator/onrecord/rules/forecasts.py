@@ -1,0 +1,106 @@
+"""A forecast is its owner's, and is made while the outcome is unknown."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import pairwise
+
+from onrecord.proofs.seals import sealed_statement
+from onrecord.records.bets import Prediction, same_login
+from onrecord.records.change import Change
+from onrecord.records.fields import KeyPath
+from onrecord.records.forecasts import Entry, Forecaster, Forecasts
+from onrecord.records.ledger import Ledger
+from onrecord.records.problems import Problem, Problems
+from onrecord.rules import dates, rounds, shape  # noqa: F401  (they declare rules that this module extends)
+from onrecord.rules.registry import also, rule
+
+
+@also("missing-field")
+def forecaster_fields(who: Forecaster, ledger: Ledger) -> Problems:
+    for name in () if who.run else ("kind", "operator", *(["model"] if who.kind == "agent" else [])):
+        if not getattr(who, name):
+            yield Problem(f"the forecaster has no `{name}`", fix=f"Add `{name}`.")
+
+
+@rule("forecast-entry", fix="Let `onrecord forecast` write the entry.")
+def forecast_entry(file: Forecasts, ledger: Ledger) -> Problems:
+    """An entry has a time, and either a probability or a seal. Entries stand in time order."""
+    for index, entry in enumerate(file.forecasts):
+        if (entry.p is None) == (entry.seal is None):
+            yield Problem("an entry has exactly one of `p` and `seal`", ("forecasts", index))
+        if not entry.seal and (entry.reveal or entry.locked):
+            yield Problem("only a sealed entry has `reveal` or `locked`", ("forecasts", index))
+        if not entry.run and (not entry.at or entry.date):
+            yield Problem("an entry made here has `at`, and no `date`", ("forecasts", index))
+    for index, (earlier, entry) in enumerate(pairwise(file.forecasts), start=1):
+        if not entry.run and entry.at and earlier.at and entry.at < earlier.at:
+            yield Problem("this entry is dated before the one above it", ("forecasts", index, "at"))
+
+
+@also("future-date")
+def future_forecast(file: Forecasts, ledger: Ledger) -> Problems:
+    for index, entry in enumerate(file.forecasts):
+        if not entry.run and entry.at and entry.at > ledger.now:
+            yield Problem(
+                f"the entry is dated after now, {ledger.now.isoformat()}", ("forecasts", index, "at")
+            )
+
+
+@also("broken-seal")
+def broken_forecast_seal(file: Forecasts, ledger: Ledger) -> Problems:
+    for index, entry in enumerate(file.forecasts):
+        bet = ledger.get(Prediction, file.prediction) if entry.reveal and entry.seal else None
+        if bet and not sealed_statement(ledger.settings.name, bet, file.forecaster, entry):
+            message = "the reveal does not hash to the seal, for this forecaster and this bet"
+            yield Problem(message, ("forecasts", index, "reveal"), ("forecasts", index, "seal"))
+
+
+@rule("not-your-forecaster", fix="Forecast under a forecaster of your own.")
+def not_your_forecaster(change: Change) -> Problems:
+    """Only a forecaster's operator creates it, renames it, and adds to or reveals its forecasts."""
+    touched = [(who.id, who.path) for _, who in change.of(Forecaster)]
+    touched += [(file.forecaster, file.path) for _, file in change.of(Forecasts)]
+    for id, path in touched if change.author else ():
+        who = change.target.get(Forecaster, id) or change.after.get(Forecaster, id)
+        if who and not who.run and not same_login(who.operator, change.author):
+            yield Problem(
+                f"{id} is operated by {who.operator}, but {change.author} submitted this", path=path
+            )
+
+
+def _new_entries(change: Change) -> Iterator[tuple[Forecasts, KeyPath, Entry]]:
+    """Those made here; imported ones have a run."""
+    for old, file in change.of(Forecasts):
+        for index, entry in enumerate(file.forecasts):
+            if index >= (len(old.forecasts) if old else 0) and not entry.run:
+                yield file, ("forecasts", index), entry
+
+
+@rule("forecast-late", fix="Forecast only on an open bet, and submit it at once.")
+def forecast_late(change: Change) -> Problems:
+    """An entry is submitted while its bet is open, and is at most `policy.grace_hours` old."""
+    hours = change.target.settings.policy.grace_hours
+    for file, at, entry in _new_entries(change):
+        bet = change.after.get(Prediction, file.prediction)
+        if status := change.closed_as(file.prediction):
+            yield Problem(f"the bet was already {status} when this was submitted", at, path=file.path)
+        elif bet and (
+            bet.resolution or bet.deprecated or (change.submitted and change.after.status(bet) != "open")
+        ):
+            yield Problem(f"this change leaves the bet {change.after.status(bet)}", at, path=file.path)
+        elif change.submitted and entry.at and change.after.now - entry.at > timedelta(hours=hours):
+            message = f"the entry was more than {hours:g} hours old when it was submitted"
+            yield Problem(message, (*at, "at"), path=file.path, fix="Remove it, and make the forecast again.")
+
+
+@rule(
+    "resolver-forecast",
+    fix="Read the evidence with extra care, or find another resolver.",
+    severity="warning",
+)
+def resolver_forecast(bet: Prediction, ledger: Ledger) -> Problems:
+    """A resolver who forecast on a bet has a score at stake in its outcome."""
+    for who in ledger.interested_resolvers(bet):
+        yield Problem(
+            f"the resolver, {who.operator}, forecast on this bet as {who.id}", ("resolution", "run")
+        )

@@ -1,0 +1,69 @@
+"""Only maintainers change the settings, and never the past."""
+
+from itertools import pairwise
+
+from onrecord.records.change import Change
+from onrecord.records.ledger import Ledger, find_zone
+from onrecord.records.problems import Problem, Problems
+from onrecord.records.rounds import Round
+from onrecord.records.settings import SETTINGS_PATH, Settings
+from onrecord.rules.registry import also, rule
+
+
+@rule("timezone", fix="Use a name such as UTC or Europe/Berlin.")
+def timezone(settings: Settings, ledger: Ledger) -> Problems:
+    """Every date is a day in the ledger's time zone, so that has to be a real one."""
+    if not find_zone(settings.timezone):
+        yield Problem(f"`{settings.timezone}` is not an IANA time zone", ("timezone",))
+
+
+@rule("not-maintainer", fix="Ask a maintainer to submit this.")
+def not_maintainer(change: Change) -> Problems:
+    """Only someone who is a maintainer on the base changes the settings, or opens or settles a round."""
+    settings = change.target.settings
+    for old, new in change.records:
+        run = change.after.run(new.run) if isinstance(new, Round) and old is None else None
+        who = change.author or (run.operator if run else None)
+        if isinstance(new, Settings | Round) and who and not settings.is_maintainer(who):
+            yield Problem(f"{who} is not a maintainer on the base", path=new.path)
+
+
+@rule("settings-alone", fix="Send the settings in a pull request of their own.")
+def settings_alone(change: Change) -> Problems:
+    """A change to the settings touches no other record, so that no rule is bent for one case unseen."""
+    if any(change.edited(Settings)) and len(change.records) > 1:
+        yield Problem("the change edits the settings, and other records too", path=SETTINGS_PATH)
+
+
+@rule("seasons", fix="Keep each earlier season, the default s1 too, and append one that starts after today.")
+def seasons_in_order(settings: Settings, ledger: Ledger) -> Problems:
+    """Seasons are only appended, and start in the future, so that no round is judged by later figures."""
+    for index, (earlier, season) in enumerate(pairwise(settings.seasons), start=1):
+        if season.starts <= earlier.starts:
+            yield Problem(f"{season.id} must start after {earlier.id}", ("seasons", index, "starts"))
+        if season.id in (each.id for each in settings.seasons[:index]):
+            yield Problem(f"two seasons are named {season.id}", ("seasons", index, "id"))
+
+
+@also("seasons")
+def seasons_appended(change: Change) -> Problems:
+    for old, new in change.edited(Settings):
+        kept = len(old.all_seasons)
+        if new.all_seasons[:kept] != old.all_seasons:
+            yield Problem("an earlier season was changed or dropped", ("seasons",))
+        for index, season in enumerate(new.seasons[kept:] if change.submitted else (), start=kept):
+            if season.starts <= change.target.today:
+                yield Problem(
+                    f"{season.id} must start after {change.target.today}", ("seasons", index, "starts")
+                )
+
+
+@rule("key-in-use", fix="Settle the open rounds first.")
+def key_in_use(change: Change) -> Problems:
+    """Ballots are encrypted to the ledger's public key, so it stays while a round can still be settled."""
+    for old, new in change.edited(Settings):
+        if old.public_key and old.public_key != new.public_key:
+            ledger = change.target
+            for round in ledger.all(Round):
+                if change.submitted and not round.result and ledger.now < ledger.forfeits_at(round):
+                    yield Problem(f"the key changes while round {round.id} is unsettled", ("public_key",))

@@ -1,0 +1,99 @@
+"""A change is small, is its submitter's own work, and is judged by today's base."""
+
+from collections.abc import Iterator
+
+from onrecord.records.bets import Prediction, Run, Source
+from onrecord.records.change import Change
+from onrecord.records.fields import KeyPath, Record
+from onrecord.records.forecasts import Forecaster, Forecasts
+from onrecord.records.problems import Problem, Problems
+from onrecord.records.rounds import Round
+from onrecord.records.trees import is_in
+from onrecord.rules.registry import rule
+
+TOOLING = (
+    "validator",
+    "schemas",
+    ".github/workflows",
+    ".github/actions",
+    ".github/validator.txt",
+    "pyproject.toml",
+)
+
+
+@rule("too-many-resolutions", fix="Split the change into several pull requests.")
+def too_many_resolutions(change: Change) -> Problems:
+    """A reviewer can read only so much evidence with care. `policy.resolutions_per_change` sets the limit."""
+    limit, bets = change.target.settings.policy.resolutions_per_change, change.resolved
+    if len(bets) > limit:
+        message = f"the change resolves {len(bets)} bets, and the limit is {limit}"
+        yield Problem(message, ("resolution",), path=bets[limit].path)
+
+
+def _named_runs(change: Change) -> Iterator[tuple[Record, KeyPath, str]]:
+    """Each thing that the change adds, with the run that it names."""
+    for old, new in change.records:
+        if old is None and isinstance(new, Prediction | Source | Round | Forecaster) and new.run:
+            yield new, ("run",), new.run
+    for bet, at, act in change.acts:
+        yield bet, (*at, "run"), act.run
+    for old_bet, bet in change.of(Prediction):
+        known = {*(old_bet.reviewed if old_bet else ()), *(act.run for _, act in bet.acts())}
+        yield from ((bet, ("reviewed", n), run) for n, run in enumerate(bet.reviewed) if run not in known)
+    for old_file, file in change.of(Forecasts):
+        for index in range(len(old_file.forecasts) if old_file else 0, len(file.forecasts)):
+            if run_id := file.forecasts[index].run:
+                yield file, ("forecasts", index, "run"), run_id
+
+
+@rule("borrowed-run", fix="Add a run of your own in this change, and name that.")
+def borrowed_run(change: Change) -> Problems:
+    """All that a change adds names a run that the same change adds. Nobody works under another's run."""
+    for record, at, run in _named_runs(change):
+        if run not in change.new_runs and change.after.run(run):
+            yield Problem(f"the run {run} was not added by this change", at, path=record.path)
+
+
+@rule("not-your-run", fix="Set `operator` to the login that opens the pull request.")
+def not_your_run(change: Change) -> Problems:
+    """A run's operator is whoever submits it: the one identity that GitHub vouches for."""
+    for run in change.added(Run):
+        if change.author and not run.is_by(change.author):
+            message = f"the run's operator is {run.operator}, but {change.author} submitted it"
+            yield Problem(message, ("operator",), path=run.path)
+
+
+@rule("stale-run", fix="Check the work again, and record it under a new run.")
+def stale_run(change: Change) -> Problems:
+    """Work is submitted while it is fresh. `policy.run_age_days` sets the limit."""
+    limit = change.target.settings.policy.run_age_days
+    for run in change.added(Run) if change.submitted else ():
+        if (age := (change.after.today - run.date).days) > limit:
+            yield Problem(f"the run is {age} days old, and the limit is {limit}", ("date",), path=run.path)
+
+
+def _standing(record: Record | None) -> object:
+    """What, if the base has since changed it, makes a branch's view of a record out of date."""
+    if isinstance(record, Prediction):
+        return record.run, record.statement, record.amendments, record.resolution, record.deprecated
+    return record
+
+
+@rule("stale-branch", fix="Merge the base into your branch, and look at the record again.")
+def stale_branch(change: Change) -> Problems:
+    """A branch cannot act on a record as it stood before the base resolved, amended or added it."""
+    for old, new in change.records if change.target is not change.before else ():
+        merged = change.target.reading(new.path).record if new else None
+        if new and _standing(merged) not in (_standing(old), _standing(new)):
+            status = f", where it is {change.target.status(merged)}" if isinstance(merged, Prediction) else ""
+            yield Problem(f"this record has changed on the base{status}", path=new.path)
+
+
+@rule("mixed-change", fix="Send the records and the tooling as two pull requests.")
+def mixed_change(change: Change) -> Problems:
+    """A change to records may not also change what judges them: the validator, the schemas or the
+    workflows. This holds for pull requests, not for `audit`."""
+    tooling = sorted(path for path in change.paths if any(is_in(folder, path) for folder in TOOLING))
+    if change.submitted and change.records and tooling:
+        others = f" and {len(tooling) - 1} more" if tooling[1:] else ""
+        yield Problem(f"the change edits records, and also this file{others}", path=tooling[0])
