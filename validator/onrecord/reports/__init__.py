@@ -1,0 +1,1 @@
+"""Findings, bets and scores as text for people and for programs."""

@@ -1,0 +1,100 @@
+"""Findings as text, JSON, SARIF and workflow annotations."""
+
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from onrecord.records.fields import Data
+from onrecord.reports.safety import defused, one_line, plural, printable
+from onrecord.rules.findings import Finding, Span, errors_in
+from onrecord.rules.registry import RULES
+
+WIDEST_EXCERPT = 140
+MOST_ANNOTATIONS = 10
+"""For each severity; GitHub drops the rest."""
+
+
+def as_text(finding: Finding) -> str:
+    span = finding.span
+    marked = [(span, "^"), *([(finding.related, "-")] if finding.related not in (None, span) else [])]
+    shown = sorted(((each, mark) for each, mark in marked if each and each.text), key=lambda x: x[0].line)
+    gutter = max((len(str(each.line)) for each, _ in shown), default=0)
+    lines = [
+        f"{finding.severity}[{finding.rule}]: {one_line(finding.message)}",
+        f"  --> {one_line(finding.path)}:{span.line}:{span.column}"
+        + (f" in commit {finding.commit}" if finding.commit else ""),
+    ]
+    for each, mark in shown:
+        text, underline = _excerpt(each, mark)
+        lines += [f"{each.line:>{gutter}} | {text}", f"{'':>{gutter}} | {underline}"]
+    advice = f"acknowledged: {finding.acknowledged}" if finding.acknowledged else f"fix: {finding.fix}"
+    return "\n".join([*lines, f"  {one_line(advice)}"])
+
+
+def _excerpt(span: Span, mark: str) -> tuple[str, str]:
+    start = max(0, span.column - WIDEST_EXCERPT // 2)
+    text = span.text[start : start + WIDEST_EXCERPT].replace("\t", " ")
+    before = len(printable(text[: span.column - 1 - start]))
+    more = "..." if len(span.text) > start + WIDEST_EXCERPT else ""
+    return printable(text) + more, " " * before + mark * max(1, min(span.width, len(text) - before))
+
+
+def tally(findings: list[Finding]) -> str:
+    errors = len(errors_in(findings))
+    return f"{plural(errors, 'error')}, {plural(len(findings) - errors, 'warning')}"
+
+
+def as_data(findings: list[Finding]) -> Data:
+    return {
+        "findings": [
+            {
+                "rule": each.rule,
+                "severity": each.severity,
+                "path": each.path,
+                "line": each.span.line,
+                "column": each.span.column,
+                "message": each.message,
+                "fix": each.fix,
+                "excerpt": _excerpt(each.span, "")[0] or None,
+                "commit": each.commit,
+                "acknowledged": each.acknowledged,
+            }
+            for each in findings
+        ]
+    }
+
+
+def as_sarif(findings: list[Finding]) -> Data:
+    rules = [
+        {"id": name, "shortDescription": {"text": RULES[name].reason}, "help": {"text": RULES[name].fix}}
+        for name in sorted({finding.rule for finding in findings})
+    ]
+    results = [
+        {
+            "ruleId": each.rule,
+            "level": each.severity,
+            "message": {"text": f"{each.message}\nFix: {each.fix}"},
+            "locations": [{"physicalLocation": _location(each)}],
+        }
+        for each in findings
+    ]
+    run = {"tool": {"driver": {"name": "onrecord", "rules": rules}}, "results": results}
+    return {"version": "2.1.0", "runs": [{**run, "columnKind": "unicodeCodePoints"}]}
+
+
+def _location(finding: Finding) -> Data:
+    span = finding.span
+    region = {"startLine": span.line, "startColumn": span.column, "snippet": {"text": _excerpt(span, "")[0]}}
+    return {"artifactLocation": {"uri": quote(finding.path, errors="replace")}, "region": region}
+
+
+def annotations(findings: list[Finding]) -> Iterator[str]:
+    for severity in ("error", "warning"):
+        for each in [finding for finding in findings if finding.severity == severity][:MOST_ANNOTATIONS]:
+            path = _escaped(printable(each.path)).replace(":", "%3A").replace(",", "%2C")
+            place = f"file={path},line={each.span.line},col={each.span.column},title={each.rule}"
+            message = _escaped(f"{one_line(each.message)[:600]}\nFix: {one_line(each.fix)[:600]}")
+            yield f"::{severity} {place}::{message}"
+
+
+def _escaped(text: str) -> str:
+    return defused(text).replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
