@@ -1,0 +1,67 @@
+"""The command line: parse flags, call one thing, print. Only this layer prints or reads the clock."""
+
+import gc
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from onrecord.cli.output import tell
+from onrecord.errors import CannotRun, Stop, did_you_mean
+
+# A module loads only when its command runs, so `check` pays nothing for the site or the network.
+MODULES = {
+    "checking": ("check", "audit", "explain"),
+    "reading": ("list", "show", "seals", "brief"),
+    "setup": ("init", "refresh", "acknowledge", "hook", "completion"),
+    "bets": ("new", "resolve", "amend", "deprecate"),
+    "sources": ("source", "weigh"),
+    "rounds": ("key", "round"),
+    "forecasts": ("forecast", "reveal", "score"),
+    "transfer": ("import", "export"),
+    "proofs": ("receipt", "verify", "checkpoint", "authority"),
+    "site": ("build", "serve", "edition"),
+    "demo": ("demo",),
+}
+_HOMES = {name: module for module, names in MODULES.items() for name in names}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_HOMES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _HOMES:
+            if ctx.resilient_parsing:
+                return None
+            ctx.fail(f"There is no command `{cmd_name}`.{did_you_mean(cmd_name, _HOMES)}")
+        members = vars(import_module(f"{__name__}.{_HOMES[cmd_name]}")).values()
+        return next(each for each in members if isinstance(each, click.Command) and each.name == cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        # Click would end these with exit 1, which here means that the ledger is at fault.
+        try:
+            return super().invoke(ctx)
+        except Stop as error:
+            tell(f"error: {error}")
+            ctx.exit(error.exit_code)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except OSError as error:
+            tell(f"error: {error.strerror or error}" + (f": {error.filename}" if error.filename else ""))
+        except (KeyboardInterrupt, click.Abort):
+            tell("\nStopped.")
+        ctx.exit(CannotRun.exit_code)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="onrecord")
+def main() -> None:
+    """A public ledger of predictions that nobody can quietly change.
+
+    Commands work on the ledger that holds the current folder. Exit 0 is success, 1 means that the ledger
+    or the change is at fault, and 2 that the command could not run.
+    """
+    gc.set_threshold(50_000)  # records hold no cycles, and frequent sweeps over them dominate a large run

@@ -1,0 +1,155 @@
+"""check, audit and explain."""
+
+import json
+import os
+from pathlib import Path
+
+import click
+
+from onrecord.cli.options import (
+    FILE,
+    MOMENT,
+    NOW_HELP,
+    Now,
+    clock,
+    format_option,
+    ledger_root,
+    now_option,
+    open_ledger,
+)
+from onrecord.cli.output import add_to_summary, in_actions, progress, say, say_json, say_untrusted, tell
+from onrecord.errors import AtFault, CannotRun, did_you_mean
+from onrecord.records.change import Change, from_git
+from onrecord.records.trees import LARGEST_CHECKPOINT, read_up_to
+from onrecord.reports import findings as report
+from onrecord.reports.reference import explanation
+from onrecord.reports.safety import plural
+from onrecord.reports.summary import summary
+from onrecord.rules import engine
+from onrecord.rules.findings import Finding, errors_in
+from onrecord.rules.registry import RULES, in_order
+
+strict_option = click.option("--strict", is_flag=True, help="Fail on warnings too.")
+
+
+@click.command()
+@click.option("--base", metavar="REF", help="Judge the change from the merge base with this commit.")
+@click.option("--head", metavar="REF", help="The end of the change; by default the working tree.")
+@click.option("--staged", is_flag=True, help="Judge the branch as it would stand after the next commit.")
+@click.option("--author", metavar="LOGIN", help="Who submits the change. In Actions, the event says.")
+@click.option("--now", type=MOMENT, help=f"{NOW_HELP} In Actions, the event says.")
+@strict_option
+@format_option("json", "sarif")
+def check(
+    base: str | None,
+    head: str | None,
+    staged: bool,
+    author: str | None,
+    now: Now | None,
+    strict: bool,
+    format: str,
+) -> None:
+    """Check the ledger, or judge a change to it."""
+    if "" in (base, head, author):
+        raise click.UsageError("--base, --head and --author may not be empty.")
+    if staged:
+        from onrecord.editing.branch import staged_change  # a plain check needs no git
+
+        base, head = staged_change(ledger_root(), base)
+    if base is None:
+        if head or author:
+            raise click.UsageError("--head and --author describe a change, so they need --base.")
+        ledger = open_ledger(now or clock())
+        findings = engine.check(ledger, progress)
+        _conclude(findings, strict, format, ("The ledger is sound", "The ledger is at fault"))
+        return
+    if not (author and now) and (submission := _submission()):
+        author, now = author or submission[0], now or submission[1]
+    change = from_git(change_root(head), base, head, now or clock(), author)
+    if change.founds_ledger:
+        tell(f"{base} has no ledger yet, so only the whole-ledger check applies.")
+    elif not author:
+        tell("With no --author, the rules on who may submit what are not applied.")
+    _conclude(engine.check_change(change), strict, format, ("This may merge", "This may not merge"), change)
+
+
+def change_root(head: str | None) -> Path:
+    """A change that founds the ledger is read from git alone, while the folder still holds none."""
+    try:
+        return ledger_root()
+    except CannotRun:
+        if head:
+            return Path.cwd()
+        raise
+
+
+def _submission() -> tuple[str, Now] | None:
+    """Who submitted the pull request, and when. A re-run keeps its event, so it gives the same result."""
+    if not in_actions() or not (path := os.environ.get("GITHUB_EVENT_PATH")):
+        return None
+    try:
+        pull = json.loads(Path(path).read_bytes()).get("pull_request")
+        return (pull["user"]["login"], MOMENT.read(pull["updated_at"])) if pull is not None else None
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise CannotRun(
+            f"{path} does not say who submitted this and when. Pass --author and --now."
+        ) from None
+
+
+@click.command()
+@click.option("--since", metavar="REF", help="Replay only what came after this commit.")
+@click.option("--kept", type=FILE, multiple=True, help="A checkpoint or receipt that you saved earlier.")
+@now_option
+@strict_option
+@format_option("json", "sarif")
+def audit(since: str | None, kept: tuple[Path, ...], now: Now, strict: bool, format: str) -> None:
+    """Replay the history, and check the checkpoints."""
+    # `check` shares this module, and needs neither git nor cryptography.
+    from onrecord.proofs.checkpoints import Chain
+    from onrecord.records.git import Repository
+    from onrecord.rules.audit import audit
+
+    saved = {str(path): read_up_to(path, LARGEST_CHECKPOINT) for path in kept}
+    result = audit(Repository(ledger_root()), Chain(open_ledger(now)), since, saved, progress)
+    tell(
+        f"Replayed {plural(result.commits, 'commit')}, and checked {plural(result.checkpoints, 'checkpoint')}."
+    )
+    _conclude(result.findings, strict, format, ("The history is sound", "The history breaks the rules"))
+
+
+def _conclude(
+    findings: list[Finding],
+    strict: bool,
+    format: str,
+    verdicts: tuple[str, str],
+    change: Change | None = None,
+) -> None:
+    failed = bool(errors_in(findings) or (strict and any(not each.acknowledged for each in findings)))
+    verdict = verdicts[failed]
+    if format == "text":
+        say_untrusted("\n\n".join([*map(report.as_text, findings), f"{verdict}: {report.tally(findings)}."]))
+        for annotation in report.annotations(findings) if in_actions() else ():
+            click.echo(annotation)
+    else:
+        say_json(report.as_data(findings) if format == "json" else report.as_sarif(findings))
+    if in_actions():
+        add_to_summary(summary(verdict, findings, change))
+    if failed:
+        crashed = any(finding.rule == "rule-crashed" for finding in findings)
+        raise SystemExit((CannotRun if crashed else AtFault).exit_code)
+
+
+@click.command()
+@click.argument(
+    "rule", required=False, shell_complete=lambda _, __, start: [x for x in RULES if x.startswith(start)]
+)
+def explain(rule: str | None) -> None:
+    """Say why a rule exists, and how to satisfy it."""
+    if rule is None:
+        say("\n".join(f"{each.name:<22} {each.severity:<8} {each.topic}" for each in in_order()))
+    elif rule in RULES:
+        say(explanation(RULES[rule]))
+    else:
+        raise CannotRun(
+            f"There is no rule `{rule}`.{did_you_mean(rule, RULES, 3)} `onrecord explain` lists them."
+        )

@@ -1,0 +1,130 @@
+"""The flags that many commands share, and the ledger that they work on."""
+
+import datetime as dt
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from onrecord.cli.output import progress, tell
+from onrecord.editing import typed, writer
+from onrecord.errors import AtFault, Stop
+from onrecord.records.bets import Prediction
+from onrecord.records.fields import Record
+from onrecord.records.ledger import Ledger, find_root
+from onrecord.records.trees import Folder
+from onrecord.reports.findings import as_text
+from onrecord.rules.engine import UNREADABLE, check
+from onrecord.rules.findings import Finding, errors_in
+
+Now = dt.datetime | dt.date
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+MOST_SHOWN = 20
+
+
+class Typed(click.ParamType):  # type: ignore[type-arg]
+    def __init__(self, name: str, read: Callable[[str], Any]) -> None:
+        self.name, self.read = name, read
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self.read(value) if isinstance(value, str) else value
+        except typed.Unclear as error:
+            self.fail(f"{error}. Write it as YYYY-MM-DD, or with the month's name.", param, ctx)
+        except ValueError as error:
+            self.fail(f"{error}.", param, ctx)
+
+
+def _day(text: str) -> dt.date:
+    value = typed.moment(text)
+    return value.date() if isinstance(value, dt.datetime) else value
+
+
+def _moment(text: str) -> Now:
+    value = typed.moment(text)
+    if isinstance(value, dt.datetime) and value.tzinfo is None:
+        raise ValueError(f"`{text}` has no offset; add Z for UTC, or one such as +02:00")
+    return value.astimezone(dt.UTC) if isinstance(value, dt.datetime) else value
+
+
+def clock() -> dt.datetime:
+    return dt.datetime.now(dt.UTC).replace(microsecond=0)
+
+
+DAY, MOMENT, PROBABILITY = (
+    Typed("date", _day),
+    Typed("time", _moment),
+    Typed("probability", typed.probability),
+)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+NOW_HELP = "The time to take as now, or a date for that day's start."
+now_option = click.option("--now", type=MOMENT, default=clock, help=NOW_HELP)
+
+
+def format_option(*others: str) -> Decorator:
+    return click.option(
+        "--format", type=click.Choice(["text", *others]), default="text", help="How to print."
+    )
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def ledger_root() -> Path:
+    root = find_root(Path.cwd())
+    if writer.recover(root):
+        tell("Finished writing an edit that had been interrupted.")
+    return root
+
+
+def open_ledger(now: Now) -> Ledger:
+    return Ledger(Folder(ledger_root()), now)
+
+
+def refuse(findings: Iterable[Finding], consequence: str) -> None:
+    if errors := errors_in(findings):
+        more = [f"... and {len(errors) - MOST_SHOWN:,} more."] if errors[MOST_SHOWN:] else []
+        tell("\n\n".join([*map(as_text, errors[:MOST_SHOWN]), *more]) + "\n")
+        raise AtFault(consequence)
+
+
+def readable_ledger(now: Now) -> Ledger:
+    """For a listing, which a broken file would silently shorten."""
+    ledger = open_ledger(now)
+    if any(x.faults and not x.record for x in map(ledger.reading, progress(ledger.tree.files("data")))):
+        refuse((each for each in check(ledger) if each.rule in UNREADABLE), "Some records cannot be read.")
+    return ledger
+
+
+def sound_ledger(now: Now) -> Ledger:
+    """For figures that others will rely on. An earlier --now may look back, so the future is no fault."""
+    ledger = open_ledger(now)
+    findings = check(ledger, progress, warnings=False)
+    refuse(
+        (each for each in findings if each.rule != "future-date"),
+        "The ledger does not pass `onrecord check`.",
+    )
+    return ledger
+
+
+def completing(kind: type[Record]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    def complete(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
+        with suppress(Stop):
+            return [
+                id for id in Ledger(Folder(find_root(Path.cwd())), clock()).ids(kind) if id.startswith(start)
+            ]
+        return []
+
+    return complete
+
+
+bet_argument = click.argument("id", shell_complete=completing(Prediction))

@@ -1,0 +1,60 @@
+"""Results go to standard output, notices to standard error, and nothing in either acts as a command."""
+
+import os
+import secrets
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from onrecord.reports.safety import as_json, defused, printable
+
+T = TypeVar("T")
+LONG_WORK = 500
+
+
+def in_actions() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def _safe(text: str) -> str:
+    return defused(printable(text)) if in_actions() else printable(text)
+
+
+def say(text: str) -> None:
+    click.echo(_safe(text))
+
+
+def tell(text: str) -> None:
+    click.echo(_safe(text), err=True)
+
+
+def say_json(value: object) -> None:
+    click.echo(as_json(value))
+
+
+def say_untrusted(text: str) -> None:
+    """For a report that quotes contributors: a runner is told to obey nothing until it has ended."""
+    if not in_actions():
+        say(text)
+        return
+    token = secrets.token_hex(16)
+    click.echo(f"::stop-commands::{token}\n{_safe(text)}\n::{token}::")
+
+
+def add_to_summary(markdown: str) -> None:
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(path).open("a", encoding="utf-8") as file:
+            file.write(markdown)
+
+
+def progress(items: Sequence[T], long: int = LONG_WORK) -> Iterable[T]:
+    if len(items) < long or not sys.stderr.isatty():
+        yield from items
+        return
+    with click.progressbar(
+        items, file=sys.stderr, show_pos=True, update_min_steps=1 + len(items) // 100
+    ) as bar:
+        yield from bar

@@ -1,0 +1,71 @@
+"""Changes one value in a YAML text, and leaves every other character as it was."""
+
+import re
+from itertools import accumulate
+from textwrap import indent
+from typing import Any
+
+import yaml
+
+from onrecord.editing.dumping import block, inline
+from onrecord.records.fields import KeyPath
+from onrecord.records.parsing import compose, locate, split_lines
+
+
+class _Text:
+    def __init__(self, text: str) -> None:
+        self.text, self.top = text, compose(text)
+        self._starts = [0, *accumulate(map(len, split_lines(text)))]
+        self._newline = "\r\n" if "\r\n" in text else "\n"
+
+    def offset(self, mark: Any) -> int:
+        return int(self._starts[mark.line] + mark.column)
+
+    def end(self, node: Any) -> int:
+        """Just past the node's last character. libyaml's own end takes in the comments that follow a block."""
+        while not isinstance(node, yaml.ScalarNode) and not node.flow_style:
+            node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
+        return len(self.text[: self.offset(node.end_mark)].rstrip(" \t\r\n"))
+
+    def line_end(self, node: Any) -> int:
+        end = self.end(node)
+        return end + len(re.split("[\r\n]", self.text[end:], maxsplit=1)[0])
+
+    def swap(self, start: int, end: int, new: str) -> str:
+        return self.text[:start] + new.replace("\n", self._newline) + self.text[end:]
+
+    def add(self, node: Any, item: object) -> str:
+        """Appends a one-item list to a list, or a one-key mapping to a mapping."""
+        if not node.flow_style:
+            end = self.line_end(node)
+            return self.swap(end, end, "\n" + indent(block(item), " " * node.start_mark.column).rstrip("\n"))
+        if not node.value:
+            return self.swap(self.offset(node.start_mark), self.end(node), inline(item))
+        end = self.end(node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1])
+        return self.swap(end, end, f", {inline(item)[1:-1]}")
+
+    def child(self, path: KeyPath) -> tuple[Any, tuple[Any, Any] | None]:
+        parent = locate(self.top, path[:-1])[1]
+        return parent, next((pair for pair in parent.value if pair[0].value == path[-1]), None)
+
+
+def put(text: str, path: KeyPath, value: object) -> str:
+    file = _Text(text)
+    parent, pair = file.child(path)
+    if pair is None:
+        return file.add(parent, {path[-1]: value})
+    start, end = file.offset(pair[0].start_mark), file.end(pair[1])
+    if parent.flow_style:
+        return file.swap(start, end, inline({path[-1]: value})[1:-1])
+    new = indent(block({path[-1]: value}), " " * pair[0].start_mark.column).strip()
+    # A comment that followed the old value could fall inside a block of text, so it moves above the key.
+    line_end = file.line_end(pair[1])
+    if (comment := text[end:line_end].strip()) and "\n" in new:
+        return file.swap(start, line_end, f"{comment}\n{' ' * pair[0].start_mark.column}{new}")
+    return file.swap(start, end, new)
+
+
+def append(text: str, path: KeyPath, item: object) -> str:
+    file = _Text(text)
+    _, pair = file.child(path)
+    return file.add(pair[1], [item]) if pair else put(text, path, [item])

@@ -1,0 +1,80 @@
+"""Dates, times and probabilities as people type them. What could mean two things is refused."""
+
+import datetime as dt
+import re
+import warnings
+from decimal import Decimal
+
+from onrecord.records.reading import YEARS
+
+LONGEST = 80
+_NUMERIC_DATE = re.compile(r"(\d{1,2})[./-](\d{1,2})[./-]\d{2,4}(?!\d)")
+_NUMBER = re.compile(r"(\d{1,20}([.,]\d{0,30})?|[.,]\d{1,30})([eE][-+]?\d{1,2})?", re.ASCII)
+
+
+class Unclear(ValueError):
+    """Text with two readings."""
+
+
+def shows_day_first(text: str) -> bool | None:
+    """What a date such as 31/12/2027 gives away about its order; None where it gives nothing."""
+    found = _NUMERIC_DATE.match(text.strip())
+    return int(found[1]) > 12 if found and max(int(found[1]), int(found[2])) > 12 else None
+
+
+def moment(text: str, day_first: bool | None = None) -> dt.datetime | dt.date:
+    """A time where the text has one, with the zone that it has, and otherwise a day."""
+    text = text.strip()
+    try:
+        value = (dt.date if len(text) <= 10 else dt.datetime).fromisoformat(text)
+    except ValueError:
+        value = _spelt(text, day_first)
+    if value.year not in YEARS:
+        raise ValueError(f"`{text}` is not in the years {YEARS[0]} to {YEARS[-1]}")
+    return value
+
+
+def _spelt(text: str, day_first: bool | None) -> dt.datetime | dt.date:
+    if not _NUMERIC_DATE.match(text):
+        return _parse(text, day_first=False)
+    if day_first is None and (one := _parse(text, True)) != (other := _parse(text, False)):
+        raise Unclear(f"`{text}` could be {one.day} {one:%B %Y} or {other.day} {other:%B %Y}")
+    return _parse(text, bool(day_first))
+
+
+def _parse(text: str, day_first: bool) -> dt.datetime | dt.date:
+    from dateutil import parser  # slow to load, and ISO dates do without it
+
+    refusal = ValueError(f"`{text[:LONGEST]}` is not a whole date, such as 2027-12-31 or 31 Dec 2027")
+    if len(text) > LONGEST:
+        raise refusal
+    # dateutil fills gaps from a default. With two defaults, a gap shows as a disagreement.
+    defaults = dt.datetime(2004, 1, 1), dt.datetime(2008, 3, 2, 1)  # noqa: DTZ001
+    # It also takes `GMT+1` the POSIX way, as an hour behind.
+    text = re.sub(r"\b(?:GMT|UTC)(?=[+-]\d)", " ", text)
+    try:
+        with warnings.catch_warnings(action="error", category=parser.UnknownTimezoneWarning):
+            one, other = (parser.parse(text, default=each, dayfirst=day_first) for each in defaults)
+            one.utcoffset()
+    except (ValueError, ArithmeticError, parser.UnknownTimezoneWarning):
+        raise refusal from None
+    if one.date() != other.date():
+        raise refusal
+    return one if one == other else one.date()
+
+
+def number(text: str) -> tuple[Decimal, bool]:
+    """A number with a decimal point or comma, and whether it ends in a per cent sign."""
+    digits = text.strip().removesuffix("%").strip()
+    if not _NUMBER.fullmatch(digits):
+        raise ValueError(f"`{text[:LONGEST]}` is not a number, such as 70% or 0.7")
+    return Decimal(digits.replace(",", ".")), text.strip().endswith("%")
+
+
+def probability(text: str, in_percent: bool = False) -> float:
+    value, marked = number(text)
+    p = value / 100 if marked or in_percent else value
+    if p > 1:
+        hint = f"; for per cent, write {value}%" if value <= 100 else ""
+        raise ValueError(f"`{text.strip()}` is more than certain{hint}")
+    return float(p)

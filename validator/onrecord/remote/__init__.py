@@ -1,0 +1,1 @@
+"""All that touches the network: pages, models, GitHub and timestamp authorities."""

@@ -1,0 +1,44 @@
+"""Calls to services that the ledger's owner chose, with the usual retries."""
+
+from typing import Any
+
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
+
+from onrecord.remote.fetching import Unreachable, within
+
+TRIES = 3
+LONGEST_WAIT = 60
+
+
+def call(
+    method: str, url: str, *, seconds: float = 30, repeatable: bool = True, **options: Any
+) -> requests.Response:
+    """Waits out rate limits and passing faults. The error never quotes a body, which may hold a secret."""
+    retry = Retry(
+        total=TRIES - 1 if repeatable else 0,
+        read=False,
+        backoff_factor=0.5,
+        status_forcelist=(429, 500, 502, 503, 504),
+        allowed_methods=None,
+        raise_on_status=False,
+        retry_after_max=LONGEST_WAIT,
+    )
+    try:
+        with requests.Session() as session:
+            for scheme in ("http://", "https://"):
+                session.mount(scheme, HTTPAdapter(max_retries=retry))
+            limit = TRIES * (seconds + LONGEST_WAIT)
+            response = within(limit, lambda: session.request(method, url, timeout=seconds, **options))
+    except requests.Timeout:
+        raise Unreachable(f"no answer within {seconds:g} seconds") from None
+    except (requests.RequestException, ValueError) as error:
+        raise Unreachable(f"the connection failed ({type(error).__name__})") from None
+    if not response.ok:
+        raise Unreachable(f"the server answered {response.status_code}")
+    return response
+
+
+def bearer(token: str | None) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token.strip()}"} if token else {}

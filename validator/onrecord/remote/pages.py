@@ -1,0 +1,130 @@
+"""What a page says, and whether a quote is on it."""
+
+import datetime as dt
+import io
+import logging
+import re
+import unicodedata
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass
+from email.message import Message
+from hashlib import sha256
+
+from onrecord.records.bets import Source
+from onrecord.records.fields import LONGEST_LINE, Data
+from onrecord.records.reading import YEARS
+from onrecord.remote.fetching import SECONDS, Fetched, Forbidden, Unreachable, fetch, guard, within
+
+__all__ = ["Page", "Unreachable", "read", "recheck"]
+
+_IGNORED = re.compile("[\\s\u00ad\u200b-\u200d\u2060\ufeff\"'`«»‹›‘-‟′″]")  # noqa: RUF001
+_DASHES = re.compile("[\u2010-\u2015\u2212]")
+
+
+def _essence(text: str) -> str:
+    """Spacing and quotation marks vary with how a page is set and how it is copied."""
+    return _DASHES.sub("-", _IGNORED.sub("", unicodedata.normalize("NFKC", _IGNORED.sub("", text))))
+
+
+@dataclass(frozen=True)
+class Page:
+    sha256: str
+    text: str
+    title: str | None = None
+    publisher: str | None = None
+    published: dt.date | None = None
+
+    def holds(self, quote: str) -> bool:
+        words = _essence(quote)
+        unhyphenated = re.sub(r"(?<=[^\W\d])-\n(?=[^\W\d])", "", self.text)
+        return bool(words) and any(words in _essence(text) for text in (self.text, unhyphenated))
+
+
+def read(url: str, allow_private: bool) -> Page:
+    fetched = fetch(url, guard(allow_private))
+    return within(SECONDS, lambda: _understand(fetched))
+
+
+def _understand(fetched: Fetched) -> Page:
+    from bs4 import UnicodeDammit  # loaded only when a page is read
+
+    header = Message()
+    header["Content-Type"] = fetched.content_type or "text/html"
+    digest, kind, charset = (
+        sha256(fetched.content).hexdigest(),
+        header.get_content_type(),
+        header.get_content_charset(),
+    )
+    if fetched.content.startswith(b"%PDF-"):
+        return _pdf(digest, fetched.content)
+    text = UnicodeDammit(
+        fetched.content, [charset] if charset else [], is_html=True, user_encodings=["utf-8"]
+    ).unicode_markup
+    return _html(digest, text or "") if "html" in kind else Page(digest, text or "")
+
+
+def _pdf(digest: str, content: bytes) -> Page:
+    from pypdf import PdfReader
+
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
+    try:
+        reader = PdfReader(io.BytesIO(content))
+        text = "\n".join(page.extract_text() for page in reader.pages)
+        return Page(digest, text, _line(reader.metadata.title if reader.metadata else None))
+    except Exception:  # pypdf raises all kinds of error on a damaged file
+        raise Unreachable("the PDF is damaged or encrypted") from None
+
+
+def _html(digest: str, markup: str) -> Page:
+    from bs4 import BeautifulSoup, ParserRejectedMarkup
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            soup = BeautifulSoup(markup, "html.parser")
+    except ParserRejectedMarkup:
+        raise Unreachable("the HTML is damaged") from None
+    meta = {
+        str(tag.get("property") or tag.get("name") or tag.get("itemprop")).lower(): str(
+            tag.get("content", "")
+        )
+        for tag in soup.select("meta")
+    }
+    linked = re.search(r'"datePublished"\s*:\s*"([^"]{10})', markup)
+    dates = [
+        meta.get(name)
+        for name in ("article:published_time", "datepublished", "citation_publication_date", "date")
+    ]
+    published = next(filter(None, map(_date, [*dates, linked[1] if linked else None])), None)
+    title = meta.get("og:title") or (soup.title.get_text() if soup.title else None)
+    publisher = meta.get("og:site_name") or meta.get("citation_publisher") or meta.get("publisher")
+    return Page(digest, soup.get_text(), _line(title), _line(publisher), published)
+
+
+def _line(text: object) -> str | None:
+    return " ".join(text.split())[:LONGEST_LINE] or None if isinstance(text, str) else None
+
+
+def _date(text: str | None) -> dt.date | None:
+    with suppress(ValueError):
+        day = dt.date.fromisoformat((text or "")[:10].replace("/", "-"))
+        return day if day.year in YEARS else None
+    return None
+
+
+def recheck(source: Source, allow_private: bool) -> Data:
+    """Found, changed or unreachable: for the page, and for its archived copy where it has one."""
+    archive = _state(source.archive_url, source.quote, allow_private) if source.archive_url else None
+    return {"id": source.id, **_state(source.url, source.quote, allow_private), "archive": archive}
+
+
+def _state(url: str, quote: str, allow_private: bool) -> Data:
+    try:
+        found = read(url, allow_private).holds(quote)
+    except (Unreachable, Forbidden) as error:
+        return {"url": url, "state": "unreachable", "detail": str(error)}
+    return {
+        "url": url,
+        "state": "found" if found else "changed",
+        "detail": None if found else "the quote is not on the page",
+    }
