@@ -21,6 +21,7 @@ from onrecord.records.fields import (
     Text,
     Url,
 )
+from onrecord.records.identity import same_login
 
 Outcome = Literal["confirmed", "refuted", "ambiguous", "withdrawn"]
 OUTCOMES = ("confirmed", "refuted", "ambiguous", "withdrawn")
@@ -52,10 +53,6 @@ class Run(Record, frozen=True):
             if self.model or served
             else self.operator
         )
-
-
-def same_login(one: str | None, other: str | None) -> bool:
-    return one is not None and other is not None and one.lower() == other.lower()
 
 
 class Checked(Part, frozen=True):

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta, Struct
 
 ID_PATTERN = "[a-z0-9][a-z0-9-]{0,79}"
+URL_PATTERN = r"[Hh][Tt][Tt][Pp][Ss]?://[^\s/?#\x00-\x1f][^\s\x00-\x1f]*"
 LONGEST_TEXT = 50_000
 LONGEST_LINE = 2_000
 
@@ -22,9 +23,7 @@ Id = Annotated[str, _matching(ID_PATTERN, "an id: at most 80 lower-case letters,
 Slug = Annotated[str, _matching(ID_PATTERN, "a lower-case slug, such as patch-notes")]
 Name = Annotated[str, _matching("[A-Za-z0-9-]{1,80}", "at most 80 letters, digits and hyphens")]
 Login = Annotated[str, _matching(r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}(\[bot\])?", "a GitHub login, with no @")]
-Url = Annotated[
-    str, _matching(r"[Hh][Tt][Tt][Pp][Ss]?://[^\s/?#\x00-\x1f][^\s\x00-\x1f]*", "an http or https address")
-]
+Url = Annotated[str, _matching(URL_PATTERN, "an http or https address")]
 Hash = Annotated[str, _matching("[0-9a-f]{64}", "64 lower-case hex digits")]
 Salt = Annotated[str, _matching("[0-9a-f]{32}", "32 lower-case hex digits")]
 CommitId = Annotated[str, _matching("[0-9a-f]{40}|[0-9a-f]{64}", "a commit's full hash")]

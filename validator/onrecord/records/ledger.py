@@ -106,6 +106,9 @@ class Ledger:
     def forecasts_on(self, bet: Prediction) -> list[Forecasts]:
         return self.all(Forecasts, below=bet.id)
 
+    def has_forecast_made_here(self, bet: Prediction) -> bool:
+        return any(not entry.run for file in self.forecasts_on(bet) for entry in file.forecasts)
+
     def run(self, id: str | None) -> Run | None:
         return self.get(Run, id) if id else None
 
@@ -131,7 +134,11 @@ class Ledger:
 
     @cached_property
     def now(self) -> dt.datetime:
-        return self._now if isinstance(self._now, dt.datetime) else self.start_of(self._now)
+        return self.moment(self._now)
+
+    def moment(self, when: dt.datetime | dt.date) -> dt.datetime:
+        """A date stands for that day's start."""
+        return when if isinstance(when, dt.datetime) else self.start_of(when)
 
     @cached_property
     def today(self) -> dt.date:
@@ -186,3 +193,6 @@ class Ledger:
             return []
         found = (self.get(Forecaster, file.forecaster) for file in self.forecasts_on(bet))
         return [who for who in found if who and run.is_by(who.operator)]
+
+    def rounds(self) -> list[Round]:
+        return sorted(self.all(Round), key=lambda round: round.opens)

@@ -1,5 +1,7 @@
 """A sealed guess at a vote, and later the vote."""
 
+from msgspec import structs
+
 from onrecord.records.fields import (
     Cipher,
     Count,
@@ -63,3 +65,15 @@ class Round(Record, frozen=True, kw_only=True):
     locked: Cipher | None = None
     vote_url: Url | None = None
     result: Result | None = None
+
+
+class Question(Part, frozen=True):
+    """What a round asks, before it is sealed."""
+
+    question: str
+    option_a: str
+    option_b: str
+    dial: bool = False
+
+    def as_round(self, id: str, opens: Time, closes: Time) -> Round:
+        return Round(id=id, opens=opens, closes=closes, run="", seal="", **structs.asdict(self))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from onrecord.errors import CannotRun, Stop
 from onrecord.records import layout
@@ -15,7 +16,7 @@ from onrecord.records.trees import is_in
 from onrecord.rules.findings import Finding, Found, placed
 from onrecord.rules.registry import CHECKS, RULES
 
-Progress = Callable[[Sequence[str]], Iterable[str]]
+Progress = Callable[[Sequence[Any]], Iterable[Any]]
 UNREADABLE = frozenset(("file", "yaml", "schema", "unknown-key", "rule-crashed"))
 """The rules whose breach leaves something unjudged. No reason can excuse one."""
 

@@ -5,10 +5,11 @@ from datetime import timedelta
 from itertools import pairwise
 
 from onrecord.proofs.seals import sealed_statement
-from onrecord.records.bets import Prediction, same_login
+from onrecord.records.bets import Prediction
 from onrecord.records.change import Change
 from onrecord.records.fields import KeyPath
 from onrecord.records.forecasts import Entry, Forecaster, Forecasts
+from onrecord.records.identity import same_login
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
 from onrecord.rules import dates, rounds, shape  # noqa: F401  (they declare rules that this module extends)

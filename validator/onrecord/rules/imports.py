@@ -8,10 +8,6 @@ from onrecord.records.problems import Problem, Problems
 from onrecord.rules.registry import also, rule
 
 
-def _forecast_here(bet: Prediction, ledger: Ledger) -> bool:
-    return any(not entry.run for file in ledger.forecasts_on(bet) for entry in file.forecasts)
-
-
 @rule("import-boundary", fix="Record it the ordinary way, under a run that is not an import.")
 def imported_resolution(bet: Prediction, ledger: Ledger) -> Problems:
     """An imported resolution or forecast stands only on an imported bet, and an imported forecast belongs
@@ -24,7 +20,7 @@ def imported_resolution(bet: Prediction, ledger: Ledger) -> Problems:
             yield Problem(
                 "an import can only resolve a bet, and only an imported one", (*at, "run"), ("run",)
             )
-        elif judged_here or _forecast_here(bet, ledger):
+        elif judged_here or ledger.has_forecast_made_here(bet):
             yield Problem(
                 "the bet has a forecast or resolution made here, so no import settles it", (*at, "run")
             )
@@ -33,7 +29,7 @@ def imported_resolution(bet: Prediction, ledger: Ledger) -> Problems:
 @also("import-boundary")
 def imported_resolution_on_base(change: Change) -> Problems:
     for bet, at, act in change.acts if change.target is not change.before else ():
-        if change.after.is_import(act.run) and _forecast_here(bet, change.target):
+        if change.after.is_import(act.run) and change.target.has_forecast_made_here(bet):
             yield Problem("the base has a forecast made here on this bet", (*at, "run"), path=bet.path)
 
 

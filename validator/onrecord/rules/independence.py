@@ -1,25 +1,10 @@
 """Nobody judges their own bet."""
 
-import re
-import unicodedata
-
 from onrecord.records.bets import Prediction, Run
+from onrecord.records.identity import model_key
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
 from onrecord.rules.registry import rule
-
-# Most hosts write `vendor/model`. Some write `vendor.model` or `vendor:model`, which only a name can tell
-# from a version's dot or a routing suffix.
-_VENDOR = re.compile(
-    r"^([a-z]+\.)?(ai21|amazon|anthropic|azure|cohere|deepseek|google|meta|mistral|ollama|openai|qwen|xai)"
-    r"(\.|:(?=[a-z].*[0-9-]))"
-)
-
-
-def model_key(name: str) -> str:
-    """A model's name without case, punctuation, vendor prefix or routing suffix."""
-    name = unicodedata.normalize("NFKC", name).casefold().strip().strip("/").rpartition("/")[2]
-    return "".join(filter(str.isalnum, re.split("[:@]", _VENDOR.sub("", name))[0]))
 
 
 def overlap(one: Run | None, other: Run | None) -> str | None:

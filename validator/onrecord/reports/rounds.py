@@ -1,0 +1,42 @@
+"""Rounds in words."""
+
+from collections.abc import Iterator
+
+from msgspec import structs
+
+from onrecord.records.fields import Data
+from onrecord.records.rounds import Round
+from onrecord.records.settings import Settings
+from onrecord.reports.safety import plural
+from onrecord.scoring.rounds import RoundScore
+
+
+def issue(round: Round, settings: Settings) -> tuple[str, str]:
+    """The title and body of the issue that takes a round's ballots. A title is never read as Markdown."""
+    page = f"on {settings.url.rstrip('/')}/rounds/{round.id}/" if settings.url else "on the round's page"
+    body = (
+        f"Make your secret ballot {page} or with `onrecord round vote {round.id}`, and post it here as a comment, "
+        f"from {round.opens.isoformat()} until {round.closes.isoformat()}.\n\nThe seal is `{round.seal}`."
+    )
+    return f"Round {round.id}: {round.question}"[:250], body
+
+
+def result(round: Round, score: RoundScore) -> Iterator[str]:
+    if not round.result:
+        return
+    actual = "" if score.actual_a is None else f", actual {score.actual_a:g}, error {score.error:g}"
+    yield f"Round {round.id}: {score.verdict}. {plural(score.votes or 0, 'vote')}; predicted {round.result.predicted_a:g}{actual}."
+    if score.crowd_guess is not None:
+        yield f"The crowd guessed {score.crowd_guess:g}, an error of {score.crowd_error:g}."
+    reasons = structs.asdict(round.result.left_out) if round.result.left_out else {}
+    if left_out := [f"{count} {reason.replace('_', ' ')}" for reason, count in reasons.items() if count]:
+        yield f"Left out: {', '.join(left_out)}."
+
+
+def backtest(figures: Data) -> str:
+    return (
+        f"{plural(figures['n'], 'poll')} answered, {figures['unanswered']} not.\n"
+        f"Mean absolute error: {figures['mean_absolute_error']:.1f} points. "
+        f"Always saying 50 gives {figures['baseline_error']:.1f}.\n"
+        f"Picked the majority in {figures['majority']['picked']} of {figures['majority']['n']}."
+    )

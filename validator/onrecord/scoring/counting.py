@@ -1,0 +1,88 @@
+"""Which bets are scored, and which forecasts on them count."""
+
+import datetime as dt
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from onrecord.records.bets import Prediction
+from onrecord.records.forecasts import Entry, Forecasts
+from onrecord.records.ledger import Ledger
+
+LEEWAY = dt.timedelta(hours=24)
+"""An entry's time may be this much earlier than its submission, so the cutoff is that much earlier too."""
+
+
+def outcome_of(bet: Prediction) -> int | None:
+    outcome = bet.resolution.outcome if bet.resolution and not bet.deprecated else ""
+    return {"confirmed": 1, "refuted": 0}.get(outcome)
+
+
+def time_of(entry: Entry, ledger: Ledger) -> dt.datetime | None:
+    return entry.at or (ledger.start_of(entry.date) if entry.date else None)
+
+
+def in_order(file: Forecasts, ledger: Ledger) -> list[Entry]:
+    """A later export may add older entries, so where all are dated, their dates decide."""
+    entries = list(file.forecasts)
+    if entries[1:] and all(entry.at or entry.date for entry in entries):
+        entries.sort(key=lambda entry: time_of(entry, ledger) or ledger.now)
+    return entries
+
+
+@dataclass(frozen=True)
+class Scored:
+    """A bet with an outcome, and each forecaster's entries that count, oldest first."""
+
+    bet: Prediction
+    outcome: int
+    cutoff: dt.datetime | None
+    imported_cutoff: dt.datetime | None
+    entries: dict[str, list[Entry]]
+
+    def p_of(self, entry: Entry) -> float:
+        """A seal that stays shut is as wrong as can be, so keeping it shut never pays."""
+        return 1 - self.outcome if entry.known_p is None else entry.known_p
+
+    def time_weighted(self, forecaster: str, ledger: Ledger) -> float | None:
+        """The Brier score of each entry, weighted by how long it stood before the cutoff."""
+        entries = self.entries[forecaster]
+        end = self.imported_cutoff if entries[0].run else self.cutoff
+        times = [time for entry in entries if (time := time_of(entry, ledger))]
+        if not end or len(times) < len(entries):
+            return None
+        spans = [later - earlier for earlier, later in pairwise([*times, end])]
+        whole = end - times[0]
+        return sum(
+            span / whole * (self.p_of(x) - self.outcome) ** 2 for x, span in zip(entries, spans, strict=True)
+        )
+
+
+def count(bet: Prediction, files: list[Forecasts], ledger: Ledger) -> Scored | None:
+    outcome, resolution = outcome_of(bet), bet.resolution
+    if outcome is None or resolution is None:
+        return None
+    limits = [ledger.start_of(day) - LEEWAY for day in (resolution.known_on, resolution.date) if day]
+    cutoff = min(limits + ([ledger.end_of(bet.resolve_by)] if bet.resolve_by else []), default=None)
+    imported_cutoff = ledger.end_of(resolution.date) if resolution.date else None
+
+    def counts(entry: Entry) -> bool:
+        time, limit = time_of(entry, ledger), imported_cutoff if entry.run else cutoff
+        return time is None or limit is None or time < limit
+
+    entries = {
+        file.forecaster: kept for file in files if (kept := list(filter(counts, in_order(file, ledger))))
+    }
+    return Scored(bet, outcome, cutoff, imported_cutoff, entries)
+
+
+def files_by_bet(ledger: Ledger) -> defaultdict[str, list[Forecasts]]:
+    files = defaultdict(list)
+    for file in ledger.all(Forecasts):
+        files[file.prediction].append(file)
+    return files
+
+
+def scored_bets(ledger: Ledger) -> list[Scored]:
+    files = files_by_bet(ledger)
+    return [scored for bet in ledger.all(Prediction) if (scored := count(bet, files[bet.id], ledger))]
