@@ -42,6 +42,8 @@ class Edit:
         """Steps outside the ledger, such as keeping a secret, that only an accepted edit may take."""
         self.results: list[str] = []
         """What to print once it is written."""
+        self.summary: list[str] = []
+        """What to print once it is accepted, written or not."""
         self._runs: dict[str, Run] = {}
 
     @cached_property
@@ -63,8 +65,8 @@ class Edit:
     def put(self, record: Record, at: KeyPath, value: object) -> None:
         self._store(record.path, splicing.put(self._text(record.path), at, value))
 
-    def append(self, record: Record, at: KeyPath, item: object) -> None:
-        self._store(record.path, splicing.append(self._text(record.path), at, item))
+    def append(self, record: Record, at: KeyPath, *items: object) -> None:
+        self._store(record.path, splicing.append(self._text(record.path), at, *items))
 
     def _text(self, path: str) -> str:
         return decode(self.contents.get(path) or self.ledger.tree.read(path) or b"")

@@ -35,7 +35,7 @@ class _Text:
         return self.text[:start] + new.replace("\n", self._newline) + self.text[end:]
 
     def add(self, node: Any, item: object) -> str:
-        """Appends a one-item list to a list, or a one-key mapping to a mapping."""
+        """Appends a list to a list, or a mapping to a mapping."""
         if not node.flow_style:
             end = self.line_end(node)
             return self.swap(end, end, "\n" + indent(block(item), " " * node.start_mark.column).rstrip("\n"))
@@ -65,7 +65,7 @@ def put(text: str, path: KeyPath, value: object) -> str:
     return file.swap(start, end, new)
 
 
-def append(text: str, path: KeyPath, item: object) -> str:
+def append(text: str, path: KeyPath, *items: object) -> str:
     file = _Text(text)
     _, pair = file.child(path)
-    return file.add(pair[1], [item]) if pair else put(text, path, [item])
+    return file.add(pair[1], items) if pair else put(text, path, items)

@@ -64,7 +64,7 @@ class Seal(NamedTuple):
 
 
 def seals_in(ledger: Ledger) -> Iterator[Seal]:
-    for round in sorted(ledger.all(Round), key=lambda each: each.opens):
+    for round in ledger.rounds():
         yield Seal(round.seal, "round", round.id, round.path)
     for file in ledger.all(Forecasts):
         yield from (

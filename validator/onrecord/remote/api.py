@@ -12,6 +12,12 @@ TRIES = 3
 LONGEST_WAIT = 60
 
 
+class Refused(Unreachable):
+    def __init__(self, status: int) -> None:
+        super().__init__(f"the server answered {status}")
+        self.status = status
+
+
 def call(
     method: str, url: str, *, seconds: float = 30, repeatable: bool = True, **options: Any
 ) -> requests.Response:
@@ -36,7 +42,7 @@ def call(
     except (requests.RequestException, ValueError) as error:
         raise Unreachable(f"the connection failed ({type(error).__name__})") from None
     if not response.ok:
-        raise Unreachable(f"the server answered {response.status_code}")
+        raise Refused(response.status_code)
     return response
 
 

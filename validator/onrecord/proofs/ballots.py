@@ -1,0 +1,107 @@
+"""Secret ballots: made for one voter in one round, and counted with the ledger's key."""
+
+import datetime as dt
+import re
+from base64 import b64decode, b64encode
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from onrecord.proofs.keys import LedgerKey, encrypt_to
+from onrecord.proofs.seals import sha256
+from onrecord.records.fields import Data
+from onrecord.records.rounds import LeftOut, Round
+from onrecord.records.settings import Settings
+
+MARK = "onrecord-ballot:"
+CONSENT_VERSION = 1
+CONSENT = (
+    "Your comment shows in public that you took part. Your vote is encrypted, and only the holder of the "
+    "ledger's key can read it. The ledger publishes totals, and never a login or a single vote."
+)
+_BALLOT = re.compile(rf"{MARK}([A-Za-z0-9+/=]{{0,1400}})")
+Position = Annotated[int, Meta(ge=0, le=100)]
+
+
+class Vote(Struct, frozen=True):
+    choice: Literal["a", "b"] | Position
+    guess: Position | None = None
+    """The voter's guess at `actual_a`."""
+    consent: int | None = None
+
+
+@dataclass(frozen=True)
+class Posting:
+    """A comment, or a row of a form's export."""
+
+    voter: str
+    posted: dt.datetime
+    edited: dt.datetime
+    content: str | Vote
+    """Text that may hold a ballot, or a vote in the clear."""
+    is_bot: bool = False
+
+
+def label_start(settings: Settings, round: Round) -> str:
+    """With the voter's login in lower case after it, this is all that a ballot is bound to."""
+    return f"{settings.name} BALLOT {round.id} {round.seal} "
+
+
+def cast(settings: Settings, round: Round, voter: str, vote: Vote) -> str:
+    label = label_start(settings, round) + voter.lower()
+    return MARK + b64encode(encrypt_to(settings, label, msgspec.json.encode(vote))).decode()
+
+
+def _vote_in(posting: Posting, settings: Settings, round: Round, key: LedgerKey) -> Vote | None:
+    if isinstance(posting.content, Vote):
+        return posting.content
+    label = label_start(settings, round) + posting.voter.lower()
+    try:
+        # A reply may quote another's ballot above its own.
+        ciphertext = b64decode(_BALLOT.findall(posting.content)[-1])
+        vote = msgspec.json.decode(key.decrypt(label, ciphertext), type=Vote)
+    except (ValueError, msgspec.MsgspecError):
+        return None
+    return vote if vote.consent == CONSENT_VERSION and isinstance(vote.choice, int) == round.dial else None
+
+
+def _barred(posting: Posting, settings: Settings, round: Round) -> str | None:
+    reasons = {
+        "maintainer": settings.is_maintainer(posting.voter),
+        "bot": posting.is_bot or posting.voter.endswith("[bot]"),
+        "early": posting.edited < round.opens,
+        "late": posting.posted >= round.closes,
+        "edited_late": posting.edited >= round.closes,
+    }
+    return next((reason for reason, holds in reasons.items() if holds), None)
+
+
+def tally(postings: Iterable[Posting], settings: Settings, round: Round, key: LedgerKey) -> Data:
+    """A result's counts. One account has one vote: its last valid ballot in the window."""
+    votes: dict[str, Vote] = {}
+    left_out: Counter[str] = Counter()
+    for posting in sorted(postings, key=lambda each: each.edited):
+        if isinstance(posting.content, str) and MARK not in posting.content:
+            continue
+        if reason := _barred(posting, settings, round):
+            left_out[reason] += 1
+        elif vote := _vote_in(posting, settings, round, key):
+            left_out["replaced"] += posting.voter.lower() in votes
+            votes[posting.voter.lower()] = vote
+        else:
+            left_out["unreadable"] += 1
+    choices = [vote.choice for vote in votes.values()]
+    guesses = [vote.guess for vote in votes.values() if vote.guess is not None]
+    lines = sorted(f"{key.voter_hash(round.id, voter)}:{vote.choice}" for voter, vote in votes.items())
+    counts: Data = (
+        {"votes": len(choices), "sum": sum(map(int, choices))}
+        if round.dial
+        else {"votes_a": choices.count("a"), "votes_b": choices.count("b")}
+    )
+    if guesses:
+        counts |= {"guesses": len(guesses), "guess_sum": sum(guesses)}
+    return counts | {"votes_digest": sha256("\n".join(lines)), "left_out": LeftOut(**left_out)}
