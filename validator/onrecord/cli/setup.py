@@ -12,9 +12,9 @@ from click.shell_completion import get_completion_class
 from onrecord.cli import main
 from onrecord.cli.options import FOLDER, Now, ledger_root, now_option, open_ledger, refuse
 from onrecord.cli.output import progress, say, tell
-from onrecord.cli.writing import LOGIN, TEXT, ask, dry_run_option, edits
+from onrecord.cli.writing import TEXT, ask, dry_run_option, edits, operator_for, operator_option
 from onrecord.editing import scaffold, writer
-from onrecord.editing.branch import OPERATOR_SETTING, configured_operator
+from onrecord.editing.branch import OPERATOR_SETTING
 from onrecord.editing.dumping import block, fields_of
 from onrecord.editing.edit import Edit
 from onrecord.errors import CannotRun
@@ -42,7 +42,7 @@ validator_option = click.option(
 @click.command()
 @click.argument("folder", type=FOLDER, default=".")
 @click.option("--name", type=TEXT, help="Letters, digits and hyphens. It is part of every seal, for good.")
-@click.option("--operator", type=LOGIN, envvar="ONRECORD_OPERATOR", help="Your GitHub login.")
+@operator_option
 @click.option("--title", type=TEXT, help="The site's heading; by default the name.")
 @click.option("--timezone", default="UTC", help="The IANA zone of every date, for good; by default UTC.")
 @click.option("--url", help="Where the site will be published.")
@@ -69,9 +69,7 @@ def init(
     if not (zone := find_zone(timezone)):
         raise click.BadParameter("Use an IANA name, such as Europe/Berlin.", param_hint="--timezone")
     name = ask(name, "--name", "What is the ledger's name? (letters, digits and hyphens)")
-    login = ask(
-        operator or configured_operator(Path.cwd()), "--operator", "What is your GitHub login?", LOGIN
-    )
+    login = operator_for(operator)
     epoch = now.astimezone(zone).date() if isinstance(now, datetime) else now
     settings = Settings("ledger", FORMAT, name, title or name, epoch, (login,), timezone, url, repository)
     first = {SETTINGS_PATH: block(fields_of(settings)).encode()}

@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -35,6 +36,12 @@ def _shaped(name: str, shape: Any) -> Typed:
 
 LOGIN, ID = _shaped("login", Login), _shaped("id", Id)
 TEXT = Typed("text", lambda text: text.encode().decode().strip())  # refuses bytes that are not text
+operator_option = click.option(
+    "--operator",
+    type=LOGIN,
+    envvar="ONRECORD_OPERATOR",
+    help=f"Your GitHub login; by default `git config {OPERATOR_SETTING}`.",
+)
 dry_run_option = click.option(
     "--dry-run", is_flag=True, help="Judge the edit and show it, but write nothing."
 )
@@ -65,16 +72,17 @@ def ask_several(question: str) -> tuple[str, ...]:
     return tuple(iter(lambda: ask_maybe(f"{question} (or Enter to go on)"), ""))
 
 
+def operator_for(given: str | None) -> str:
+    question = f"What is your GitHub login? (`git config {OPERATOR_SETTING} LOGIN` keeps it.)"
+    login = ask(given or configured_operator(Path.cwd()), "--operator", question, LOGIN)
+    return str(LOGIN.convert(login, None, None))
+
+
 def edits(*, agent: bool = True) -> Decorator:
     """For a command that fills an Edit and returns its commit message. The rest happens here."""
 
     def decorate(command: Callable[..., str]) -> Callable[..., None]:
-        @click.option(
-            "--operator",
-            type=LOGIN,
-            envvar="ONRECORD_OPERATOR",
-            help=f"Your GitHub login; by default `git config {OPERATOR_SETTING}`.",
-        )
+        @operator_option
         @(agent_options if agent else together())
         @dry_run_option
         @now_option
@@ -82,11 +90,7 @@ def edits(*, agent: bool = True) -> Decorator:
         def run(operator: str | None, dry_run: bool, now: Now, **flags: Any) -> None:
             root = ledger_root()
             with writer.locked(root):
-                question = f"What is your GitHub login? (`git config {OPERATOR_SETTING} LOGIN` keeps it.)"
-                operator = LOGIN.convert(
-                    ask(operator or configured_operator(root), "--operator", question, LOGIN), None, None
-                )
-                edit = Edit(root, Ledger(Folder(root), now), operator)
+                edit = Edit(root, Ledger(Folder(root), now), operator_for(operator))
                 if agent:
                     edit.model, edit.served_model = flags.pop("model"), flags.pop("served_model")
                 _finish(edit, command(edit, **flags), dry_run)
@@ -97,13 +101,15 @@ def edits(*, agent: bool = True) -> Decorator:
 
 
 def _finish(edit: Edit, message: str, dry_run: bool) -> None:
-    if not edit.contents:
-        tell("Nothing to write.")
-        return
-    findings = edit.judge()
+    findings = edit.judge() if edit.contents else []
     refuse(findings, "The rules refuse this edit, so nothing was written.")
     for warning in findings[:MOST_LISTED]:
         tell(as_text(warning) + "\n")
+    for line in edit.summary:
+        say(line)
+    if not edit.contents:
+        tell("Nothing to write.")
+        return
     few = len(edit.contents) <= MOST_LISTED
     if dry_run:
         say("\n".join(edit.diff()) if few else f"Would write {len(edit.contents):,} files.")

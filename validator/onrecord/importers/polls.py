@@ -1,0 +1,69 @@
+"""Votes gathered elsewhere, and past polls for a backtest."""
+
+import datetime as dt
+from collections.abc import Iterator
+
+from onrecord.editing import typed
+from onrecord.errors import AtFault
+from onrecord.importers.sheets import Calendar, Sheet
+from onrecord.proofs.ballots import MARK, Posting, Vote
+from onrecord.records.rounds import Question, Round
+
+
+def whole(text: str) -> int:
+    number, _ = typed.number(text)
+    if number != int(number):
+        raise ValueError(f"`{text}` is not a whole number")
+    return int(number)
+
+
+def position(text: str) -> int:
+    if (number := whole(text)) > 100:
+        raise ValueError(f"`{text}` is not from 0 to 100")
+    return number
+
+
+def vote(round: Round, choice: str, guess: int | None, consent: int | None = None) -> Vote:
+    """A choice is a, b or an option's text; on a dial, a position."""
+    if round.dial:
+        return Vote(position(choice), guess, consent)
+    text = choice.strip().casefold()
+    for a, b in ((round.option_a.casefold(), round.option_b.casefold()), ("a", "b")):
+        if text in (a, b):
+            return Vote("a" if text == a else "b", guess, consent)
+    raise ValueError(f"`{choice[:80]}` is not a, b, {round.option_a} or {round.option_b}")
+
+
+def postings(name: str, content: bytes, round: Round, calendar: Calendar, encoding: str) -> Iterator[Posting]:
+    """Columns: voter and choice, and perhaps guess and at. A choice may be an encrypted ballot."""
+    sheet = Sheet(name, content, ("voter", "choice"), encoding, "Rename the columns.")
+    calendar = calendar.informed_by(row["at"] for row in sheet.rows)
+    for row in sheet.rows:
+        at = row.read("at", calendar.moment) or round.opens
+        if not row["voter"] or not isinstance(at, dt.datetime):
+            raise AtFault(f"{row.place}: a vote needs a voter, and its `at`, if any, a time of day.")
+        try:
+            ballot: str | Vote = vote(round, row["choice"], row.read("guess", position))
+        except ValueError:
+            ballot = row["choice"] if MARK in row["choice"] else MARK  # counted as unreadable
+        yield Posting(row["voter"].removeprefix("@"), at, at, ballot)
+
+
+def past_polls(name: str, content: bytes, encoding: str) -> Iterator[tuple[Question, float]]:
+    """Each with the share that picked A: `actual_a` in per cent, or `votes_a` and `votes_b`."""
+    rows = Sheet(name, content, ("question", "option_a", "option_b"), encoding, "Rename the columns.").rows
+    shares = [row["actual_a"] for row in rows if row["actual_a"]]
+    if shares and all(not x.endswith("%") and x.startswith(("0.", "0,", ".")) for x in shares):
+        raise AtFault(
+            f"{name}: every `actual_a` is below 1, but it is in per cent. Write 62 or 62%, not 0.62."
+        )
+    for row in rows:
+        a, b = row.read("votes_a", whole), row.read("votes_b", whole)
+        share = row.read("actual_a", lambda text: typed.probability(text, in_percent=True))
+        if share is None and a is not None and b is not None and a + b:
+            share = a / (a + b)
+        if share is None:
+            raise AtFault(
+                f"{row.place} has no result. Give `actual_a` in per cent, or `votes_a` and `votes_b`."
+            )
+        yield Question(row["question"], row["option_a"], row["option_b"]), round(100 * share, 9)

@@ -1,0 +1,97 @@
+"""Any spreadsheet with one row for each forecast."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import TypeVar
+
+from onrecord.editing import typed
+from onrecord.errors import AtFault
+from onrecord.importers.history import History, Question, outcome
+from onrecord.importers.sheets import Calendar, Row, Sheet, convert_at
+
+T = TypeVar("T")
+FIELDS = (
+    "id",
+    "question",
+    "probability",
+    "outcome",
+    "forecaster",
+    "at",
+    "resolve_by",
+    "resolved_on",
+    "tags",
+    "url",
+)
+_SLOT = re.compile(r"\{([^{}]+)\}")
+_ADVICE = "Say which is which with --column FIELD=HEADER."
+
+
+def read(
+    name: str,
+    content: bytes,
+    columns: Mapping[str, str],
+    calendar: Calendar,
+    encoding: str,
+    scale: str | None,
+    forecaster: str | None,
+    operator: str,
+) -> History:
+    headers = {field: columns.get(field, field) for field in FIELDS}
+    needed = dict.fromkeys(("question", "probability", *columns))
+    required = [each for field in needed for each in _SLOT.findall(headers[field]) or [headers[field]]]
+    sheet, history = Sheet(name, content, required, encoding, _ADVICE), History("csv")
+
+    def cell(row: Row, field: str) -> str:
+        header = headers[field]
+        return _SLOT.sub(lambda slot: row[slot[1]], header).strip() if "{" in header else row[header]
+
+    def value(row: Row, field: str, convert: Callable[[str], T | None]) -> T | None:
+        return convert_at(f"{row.place}, column {headers[field]}", cell(row, field), convert)
+
+    calendar = calendar.informed_by(
+        cell(row, x) for row in sheet.rows for x in ("at", "resolve_by", "resolved_on")
+    )
+    day = cache(calendar.day)
+    rows = [row for row in sheet.rows if cell(row, "question")]
+    history.left_out["rows with no question"] = len(sheet.rows) - len(rows)
+    if scale is None:
+        numbers = [(row, number) for row in rows if (number := value(row, "probability", typed.number))]
+        scale = _scale([(row, float(number)) for row, (number, marked) in numbers if not marked])
+        history.notes += ["Probabilities with no % sign were read as per cent."] if scale == "percent" else []
+    named = "forecaster" in columns or sheet.column("forecaster") is not None
+    if "outcome" not in columns and sheet.column("outcome") is None:
+        history.notes.append(
+            "No column is named `outcome`, so nothing is resolved. --column outcome=HEADER names one."
+        )
+    for row in rows:
+        text, id = " ".join(cell(row, "question").split()), cell(row, "id")
+        question = Question(
+            key=id or text,
+            text=text,
+            outcome=value(row, "outcome", outcome),
+            resolve_by=value(row, "resolve_by", day),
+            resolved_on=value(row, "resolved_on", day),
+            tags=tuple(filter(None, map(str.strip, re.split("[;,]", cell(row, "tags"))))),
+            url=cell(row, "url"),
+            own_id=bool(id),
+        )
+        history.ask(question, row.place)
+        who = cell(row, "forecaster") or forecaster or ("" if named else operator)
+        p = value(row, "probability", lambda text: typed.probability(text, scale == "percent"))
+        history.forecast(question.key, who, p, value(row, "at", calendar.moment))
+    return history
+
+
+def _scale(unmarked: list[tuple[Row, float]]) -> str:
+    """70 and 85 can only be per cent. 70 beside 0.7, or 3 beside 5, could be anything."""
+    above = [(row, number) for row, number in unmarked if number > 1]
+    if not above:
+        return "fraction"
+    if any(0 < number < 1 for _, number in unmarked) or all(number <= 10 for _, number in above):
+        row, number = above[0]
+        raise AtFault(
+            f"{row.place}: the probability {number:g} is above 1, but the column may not be in per cent. "
+            "Correct it, or settle it with --scale percent."
+        )
+    return "percent"

@@ -1,0 +1,123 @@
+"""How another tool's history joins a ledger."""
+
+import re
+from collections import Counter
+from functools import cached_property
+from hashlib import sha256
+
+from msgspec import structs
+
+from onrecord.editing.edit import Edit, slug
+from onrecord.importers.history import History, Question
+from onrecord.records.bets import Prediction, Resolution
+from onrecord.records.fields import ID_PATTERN, LONGEST_LINE, URL_PATTERN
+from onrecord.records.forecasts import Entry, Forecaster, Forecasts
+from onrecord.rules.engine import Progress
+from onrecord.scoring.counting import in_order
+
+_EMAIL = re.compile(r"[\w.+'-]{1,64}(?:@|%40)[\w-]{1,63}(?:\.[\w-]{1,63})*\.[^\W\d_]{2,}")
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:8]
+
+
+def _public(text: str) -> str:
+    return _EMAIL.sub("[address removed]", text) if "@" in text or "%40" in text else text
+
+
+class Importer:
+    """Adds only what the ledger lacks, so a second run changes nothing."""
+
+    def __init__(self, edit: Edit, history: History) -> None:
+        self.edit, self.ledger, self.history = edit, edit.ledger, history
+        self.taken: Counter[str] = Counter()
+        self._forecasters = {who.name: who.id for who in self.ledger.all(Forecaster) if who.run}
+
+    @cached_property
+    def _run(self) -> str:
+        return self.edit.run("import", f"import {self.history.origin}")
+
+    def store(self, progress: Progress) -> None:
+        ids = {key: self._bet(question) for key, question in self.history.questions.items()}
+        for (key, name), entries in progress(list(self.history.forecasts.items())):
+            self._forecasts(f"{ids[key]}/{self._forecaster(name)}", entries)
+
+    def _bet(self, question: Question) -> str:
+        text = _public(question.text)
+        id = f"{slug(_public(question.key) if question.own_id else text, 50) or 'question'}-{_digest(question.key)}"
+        if question.own_id and re.fullmatch(ID_PATTERN, question.key) and self._may_be(question.key, text):
+            id = question.key
+        elif question.own_id or not self._may_be(id, None):
+            # Two spreadsheets may each number their questions from 1.
+            id = f"{id}-{_digest(text)}"
+        resolution = (
+            Resolution(outcome=question.outcome, date=question.resolved_on, run="")
+            if question.outcome
+            else None
+        )
+        if bet := self.ledger.get(Prediction, id):
+            self._settle(bet, resolution)
+            return id
+        fit = re.fullmatch(URL_PATTERN, question.url) and _public(question.url) == question.url
+        if question.url and not fit:
+            self.history.left_out["addresses that are not plain http or https"] += 1
+        self.edit.create(
+            Prediction(
+                id=id,
+                statement=text,
+                starts=question.starts,
+                resolve_by=question.resolve_by,
+                tags=tuple(dict.fromkeys(_public(tag)[:LONGEST_LINE] for tag in question.tags)),
+                url=question.url if fit else None,
+                run=self._run,
+                resolution=structs.replace(resolution, run=self._run) if resolution else None,
+            )
+        )
+        self.taken.update(question=1, resolution=bool(resolution))
+        return id
+
+    def _may_be(self, id: str, statement: str | None) -> bool:
+        """Whether an id is free, or is this same question's from an earlier import."""
+        if not (bet := self.ledger.get(Prediction, id)):
+            return not self.edit.has(Prediction.path_of(id))
+        return self.ledger.is_import(bet.run) and statement in (None, bet.versions()[0].statement)
+
+    def _settle(self, bet: Prediction, resolution: Resolution | None) -> None:
+        if not resolution or (bet.resolution and bet.resolution.outcome == resolution.outcome):
+            return
+        if bet.resolution or bet.deprecated:
+            self.history.left_out["outcomes that differ from the ledger's (see `resolve --correct`)"] += 1
+        elif self.ledger.has_forecast_made_here(bet):
+            self.history.left_out["outcomes of bets with a forecast made here (see `resolve`)"] += 1
+        else:
+            self.edit.put(bet, ("resolution",), structs.replace(resolution, run=self._run))
+            if self._run not in (bet.run, *bet.reviewed):
+                self.edit.append(bet, ("reviewed",), self._run)
+            self.taken["resolution"] += 1
+
+    def _forecaster(self, given: str) -> str:
+        name = (given if _public(given) == given else f"forecaster-{_digest(given.lower())}")[:LONGEST_LINE]
+        if name not in self._forecasters:
+            id = self._forecasters[name] = self.edit.free_id(
+                Forecaster, slug(name) or f"forecaster-{_digest(name)}"
+            )
+            self.edit.create(Forecaster(id, name, self.history.kinds.get(given), run=self._run))
+            self.taken["forecaster"] += 1
+        return self._forecasters[name]
+
+    def _forecasts(self, id: str, entries: list[Entry]) -> None:
+        file = self.ledger.get(Forecasts, id)
+        known = Counter(structs.replace(entry, run=None) for entry in (file.forecasts if file else ()))
+        new = []
+        for entry in entries:
+            if known[entry]:
+                known[entry] -= 1
+                self.history.left_out["forecasts that the ledger has already"] += 1
+            else:
+                new.append(structs.replace(entry, run=self._run))
+        self.taken["forecast"] += len(new)
+        if file and new:
+            self.edit.append(file, ("forecasts",), *new)
+        elif new:
+            self.edit.create(Forecasts(id, tuple(in_order(Forecasts(id, tuple(new)), self.ledger))))

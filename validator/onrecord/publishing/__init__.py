@@ -1,0 +1,1 @@
+"""The site, and the files that carry a ledger elsewhere."""
