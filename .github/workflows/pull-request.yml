@@ -1,0 +1,40 @@
+# Judges a pull request with the base's validator. There is no path filter and no condition, because a
+# required check that is skipped reports success.
+name: Pull request
+
+on: pull_request
+
+permissions:
+  contents: read
+
+concurrency:
+  group: judge-${{ github.event.pull_request.number }}
+  cancel-in-progress: true
+
+jobs:
+  judge:
+    name: judge
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      # From here on, the pull request exists only as git objects, and none of its code can run.
+      - name: Move to the base
+        run: git switch --quiet --detach "$GITHUB_SHA^1"
+      - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+        with:
+          python-version: "3.12"
+      - name: Install the validator
+        run: |
+          grep -q "^[^#]" .github/validator.txt || { echo "::error::Pin the validator with onrecord refresh --validator SOURCE."; exit 2; }
+          python -I -m pip install --requirement .github/validator.txt
+      # Who submitted the change, and when, come from the event, which a re-run keeps.
+      - name: Judge the change
+        run: python -I -m onrecord check --base "$GITHUB_SHA^1" --head "$GITHUB_SHA"
+      - name: Look for the new quotes on their pages
+        continue-on-error: true
+        timeout-minutes: 5
+        run: python -I -m onrecord source check --base "$GITHUB_SHA^1" --head "$GITHUB_SHA"

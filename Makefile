@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock --editable
+
+.PHONY: all test lint bench generated lock
+
+all: .venv/base
+	$(BIN)/onrecord check
+	$(BIN)/onrecord seals
+	$(BIN)/onrecord build --out build/site
+
+test: .venv/test
+	$(BIN)/pytest --numprocesses auto
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/dev
+	$(BIN)/python benchmarks/run.py
+
+generated: .venv/base
+	$(BIN)/python docs/generate.py
+
+lock: .venv/dev
+	$(BIN)/uv pip compile --quiet --universal --all-extras --no-header --no-annotate --python-version 3.11 \
+		pyproject.toml --output-file requirements.lock
+
+.venv/base: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(INSTALL) .
+	touch $@
+
+.venv/test .venv/dev: .venv/base
+	$(INSTALL) '.[$(@F)]'
+	touch $@
