@@ -21,13 +21,13 @@ from onrecord.cli.output import add_to_summary, in_actions, progress, say, say_j
 from onrecord.errors import AtFault, CannotRun, did_you_mean
 from onrecord.records.change import Change, from_git
 from onrecord.records.trees import LARGEST_CHECKPOINT, read_up_to
+from onrecord.records.wording import plural
 from onrecord.reports import findings as report
 from onrecord.reports.reference import explanation
-from onrecord.reports.safety import plural
 from onrecord.reports.summary import summary
 from onrecord.rules import engine
 from onrecord.rules.findings import Finding, errors_in
-from onrecord.rules.registry import RULES, in_order
+from onrecord.rules.registry import RULES, all_rules
 
 strict_option = click.option("--strict", is_flag=True, help="Fail on warnings too.")
 
@@ -146,7 +146,7 @@ def _conclude(
 def explain(rule: str | None) -> None:
     """Say why a rule exists, and how to satisfy it."""
     if rule is None:
-        say("\n".join(f"{each.name:<22} {each.severity:<8} {each.topic}" for each in in_order()))
+        say("\n".join(f"{each.name:<22} {each.severity:<8} {each.topic}" for each in all_rules()))
     elif rule in RULES:
         say(explanation(RULES[rule]))
     else:

@@ -1,6 +1,7 @@
 """The flags that many commands share, and the ledger that they work on."""
 
 import datetime as dt
+import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from onrecord.cli.output import progress, tell
 from onrecord.editing import typed, writer
 from onrecord.errors import AtFault, Stop
 from onrecord.records.bets import Prediction
+from onrecord.records.change import WATCHED
 from onrecord.records.fields import Record
 from onrecord.records.ledger import Ledger, find_root
 from onrecord.records.trees import Folder
@@ -68,6 +70,18 @@ def format_option(*others: str) -> Decorator:
     return click.option(
         "--format", type=click.Choice(["text", *others]), default="text", help="How to print."
     )
+
+
+def out_option(default: str) -> Decorator:
+    def outside_records(ctx: click.Context, param: click.Parameter, out: Path | None) -> Path:
+        root = ledger_root()
+        out = out or Path(os.path.relpath(root / default))
+        if any(out.resolve().is_relative_to(root.resolve() / folder) for folder in WATCHED):
+            raise click.BadParameter(f"{out} is among the records.")
+        return out
+
+    help = f"The folder to write; by default {default} in the ledger."
+    return click.option("--out", type=FOLDER, callback=outside_records, help=help)
 
 
 def together(*decorators: Decorator) -> Decorator:

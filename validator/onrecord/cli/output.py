@@ -9,7 +9,8 @@ from typing import TypeVar
 
 import click
 
-from onrecord.reports.safety import as_json, defused, printable
+from onrecord.records.wording import printable
+from onrecord.reports.safety import as_json, defused
 
 T = TypeVar("T")
 LONG_WORK = 500

@@ -28,9 +28,9 @@ from onrecord.records.bets import Prediction
 from onrecord.records.ledger import Ledger
 from onrecord.records.settings import Authority
 from onrecord.records.trees import LARGEST_FILE, read_up_to
+from onrecord.records.wording import one_line, plural
 from onrecord.remote import fetching
 from onrecord.remote.authority import stamp
-from onrecord.reports.safety import one_line, plural
 
 
 def _receipt(ledger: Ledger, name: str, number: int | None = None) -> str:

@@ -19,8 +19,8 @@ from onrecord.cli.output import say, say_json, tell
 from onrecord.proofs.seals import seals_in
 from onrecord.records.bets import STATUSES, Prediction
 from onrecord.records.change import from_git
+from onrecord.records.wording import one_line
 from onrecord.reports.briefs import JOBS, brief_for
-from onrecord.reports.safety import one_line
 from onrecord.reports.story import story
 
 

@@ -5,21 +5,28 @@ from zoneinfo import ZoneInfo
 
 import click
 
-from onrecord.cli.options import FILE, FOLDER, Now, Typed, ledger_root, now_option, sound_ledger, together
+from onrecord.cli.options import (
+    FILE,
+    Now,
+    Typed,
+    now_option,
+    out_option,
+    sound_ledger,
+    together,
+)
 from onrecord.cli.output import progress, say, tell
 from onrecord.cli.writing import TEXT, edits
 from onrecord.editing import writer
 from onrecord.editing.edit import Edit
-from onrecord.errors import CannotRun, did_you_mean
+from onrecord.errors import did_you_mean
 from onrecord.importers import fatebook, metaculus, predictionbook, spreadsheet
 from onrecord.importers.history import History
 from onrecord.importers.sheets import LARGEST_IMPORT, Calendar
 from onrecord.importers.storing import Importer
 from onrecord.publishing.exports import Export
-from onrecord.records.change import WATCHED
 from onrecord.records.ledger import Ledger, find_zone
 from onrecord.records.trees import read_up_to
-from onrecord.reports.safety import plural
+from onrecord.records.wording import plural
 
 
 def _zone(name: str) -> ZoneInfo:
@@ -154,9 +161,7 @@ def import_metaculus(edit: Edit, file: Path, timezone: ZoneInfo | None, day_firs
 
 
 @click.command()
-@click.option(
-    "--out", type=FOLDER, default="build/export", help="The folder to write to; by default build/export."
-)
+@out_option("build/export")
 @click.option(
     "--format",
     "formats",
@@ -167,8 +172,6 @@ def import_metaculus(edit: Edit, file: Path, timezone: ZoneInfo | None, day_firs
 @now_option
 def export(out: Path, formats: tuple[str, ...], now: Now) -> None:
     """Write the whole ledger as a CSV data package, JSON Lines and SQLite."""
-    if any(out.resolve().is_relative_to(ledger_root().resolve() / folder) for folder in WATCHED):
-        raise CannotRun(f"{out} is among the records. Choose another folder.")
     files = Export(sound_ledger(now)).files(formats or ("csv", "jsonl", "sqlite"))
     with writer.locked(out):
         writer.write(out, files)

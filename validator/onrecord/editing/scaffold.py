@@ -60,7 +60,7 @@ def generated(settings: Settings) -> dict[str, bytes]:
         for path in sorted(ASSETS.glob(pattern))
     }
     owners = " ".join(f"@{login}" for login in settings.maintainers)
-    guarded = ("/.github/", "/data/ledger.yaml", "/checkpoints/", "/editions/", "/pages/", "/queue/")
+    guarded = ("/.github/", "/data/ledger.yaml", "/checkpoints/", "/editions/", "/pages/")
     files[".github/CODEOWNERS"] = "".join(
         ["# A pull request brings its own workflow files, so a maintainer reviews each change to them.\n"]
         + [f"{path} {owners}\n" for path in guarded]

@@ -29,6 +29,12 @@ class LeftOut(Part, frozen=True):
     unreadable: Count = 0
     replaced: Count = 0
 
+    @property
+    def described(self) -> str:
+        return ", ".join(
+            f"{count} {why.replace('_', ' ')}" for why, count in structs.asdict(self).items() if count
+        )
+
 
 class Result(Part, frozen=True, kw_only=True):
     """The revealed prediction and the vote: `votes_a` and `votes_b`, or on a dial `votes` and `sum`."""

@@ -4,7 +4,7 @@ import re
 from textwrap import indent
 
 from onrecord.assets import ASSETS
-from onrecord.reports.safety import printable
+from onrecord.records.wording import printable
 
 JOBS = ("write", "resolve", "sharpen", "correct", "deprecate", "review")
 _WARNING = (

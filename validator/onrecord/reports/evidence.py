@@ -1,7 +1,8 @@
 """The state of sources, and the weight of evidence, as text."""
 
 from onrecord.records.fields import Data
-from onrecord.reports.safety import in_markdown, one_line, plural
+from onrecord.records.wording import one_line, plural
+from onrecord.reports.safety import in_markdown
 from onrecord.reports.summary import fitted
 
 

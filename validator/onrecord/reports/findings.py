@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from onrecord.records.fields import Data
-from onrecord.reports.safety import defused, one_line, plural, printable
+from onrecord.records.wording import one_line, plural, printable
+from onrecord.reports.safety import defused
 from onrecord.rules.findings import Finding, Span, errors_in
 from onrecord.rules.registry import RULES
 

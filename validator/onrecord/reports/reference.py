@@ -3,7 +3,7 @@
 from itertools import groupby
 from textwrap import fill
 
-from onrecord.rules.registry import Rule, in_order
+from onrecord.rules.registry import Rule, all_rules
 
 
 def explanation(rule: Rule) -> str:
@@ -16,7 +16,7 @@ def rule_reference() -> str:
         "",
         "Generated from the rules by `make generated`. `onrecord explain RULE` prints one.",
     ]
-    for topic, rules in groupby(in_order(), key=lambda rule: rule.topic):
+    for topic, rules in groupby(all_rules(), key=lambda rule: rule.topic):
         lines += ["", f"## {topic.capitalize()}", "", "| rule | why | fix |", "|---|---|---|"]
         for rule in rules:
             name = f"`{rule.name}`" + (" (warning)" if rule.severity == "warning" else "")

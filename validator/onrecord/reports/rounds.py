@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-from msgspec import structs
-
 from onrecord.records.fields import Data
 from onrecord.records.rounds import Round
 from onrecord.records.settings import Settings
-from onrecord.reports.safety import plural
+from onrecord.records.wording import plural
 from onrecord.scoring.rounds import RoundScore
 
 
@@ -28,9 +26,8 @@ def result(round: Round, score: RoundScore) -> Iterator[str]:
     yield f"Round {round.id}: {score.verdict}. {plural(score.votes or 0, 'vote')}; predicted {round.result.predicted_a:g}{actual}."
     if score.crowd_guess is not None:
         yield f"The crowd guessed {score.crowd_guess:g}, an error of {score.crowd_error:g}."
-    reasons = structs.asdict(round.result.left_out) if round.result.left_out else {}
-    if left_out := [f"{count} {reason.replace('_', ' ')}" for reason, count in reasons.items() if count]:
-        yield f"Left out: {', '.join(left_out)}."
+    if round.result.left_out and round.result.left_out.described:
+        yield f"Left out: {round.result.left_out.described}."
 
 
 def backtest(figures: Data) -> str:

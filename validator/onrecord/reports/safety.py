@@ -3,16 +3,7 @@
 import json
 import re
 
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Control characters could move the cursor or reorder a line, so they are spelt out."""
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-def one_line(text: str) -> str:
-    return printable(" ".join(text.split()))
+from onrecord.records.wording import printable
 
 
 def defused(text: str) -> str:
@@ -31,7 +22,3 @@ def in_markdown(text: str) -> str:
     return "<br>".join(
         re.sub(r"[^\w ,.;'\"?-]|_", lambda found: f"&#{ord(found[0])};", line) for line in lines
     )
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

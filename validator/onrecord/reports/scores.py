@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tabulate import tabulate
 
 from onrecord.records.fields import Data
-from onrecord.reports.safety import one_line
+from onrecord.records.wording import one_line
 from onrecord.scoring.scoreboard import FEWEST_RANKED
 
 MOST_ROWS = 20

@@ -56,7 +56,7 @@ def also(name: str) -> Callable[[Check], Check]:
     return register
 
 
-def in_order() -> list[Rule]:
+def all_rules() -> list[Rule]:
     return sorted(RULES.values(), key=lambda each: (each.topic, each.name))
 
 

@@ -1,0 +1,209 @@
+"""demo: a fictional ledger, written by the product's own commands."""
+
+import datetime as dt
+import io
+import os
+import random
+import shlex
+from collections.abc import Callable
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import click
+import yaml
+
+from onrecord.assets import ASSETS
+from onrecord.cli import main
+from onrecord.cli.options import FOLDER, Now, now_option
+from onrecord.cli.output import say, tell
+from onrecord.editing import splicing
+from onrecord.errors import CannotRun
+from onrecord.proofs.keys import KEY_VARIABLE
+from onrecord.records.fields import Data
+from onrecord.records.git import Repository
+
+AUTHOR, CHECKER = "demo-author", "demo-checker"
+LIFE = 400
+"""How many days ago the ledger began."""
+
+
+class Tour:
+    """Plays demo/story.yaml. Its days count from today, so that the story always ends in the present."""
+
+    def __init__(self, root: Path, now: dt.datetime, scratch: Path) -> None:
+        self.root, self.now, self.scratch = root, now, scratch
+        self.story: Data = yaml.safe_load((ASSETS / "demo" / "story.yaml").read_bytes())
+        self.last: Data = next(bet for bet in self.story["bets"] if bet.get("on_show"))
+        """The bet that the tour resolves in front of the user."""
+        self.day, self.chance = -LIFE, random.Random(1)
+
+    def date(self, day: int) -> str:
+        return (self.now + dt.timedelta(days=day)).date().isoformat()
+
+    def run(self, *words: object, expect: int = 0) -> str:
+        out, errors = io.StringIO(), io.StringIO()
+        arguments = [*map(str, words), "--now", (self.now + dt.timedelta(days=self.day)).isoformat()]
+        with redirect_stdout(out), redirect_stderr(errors):
+            try:
+                code = main.main(arguments, standalone_mode=False) or 0
+            except SystemExit as stop:
+                code = stop.code
+        if code != expect:
+            raise CannotRun(
+                f"The demo stopped at `onrecord {shlex.join(arguments)}`:\n{errors.getvalue()}{out.getvalue()}"
+            )
+        return out.getvalue().strip()
+
+    def git(self, *arguments: str) -> None:
+        identity = (
+            "user.name=Demo",
+            "user.email=demo@example.org",
+            "commit.gpgsign=false",
+            "core.hooksPath=/dev/null",
+        )
+        Repository(self.root).run(*(word for setting in identity for word in ("-c", setting)), *arguments)
+
+    def commit(self, message: str) -> None:
+        self.git("add", "--all")
+        self.git("commit", "--allow-empty", "--message", message)
+
+    def history(self) -> None:
+        self.git("init", "--initial-branch=main")
+        self.run("init", ".", "--name", "EXAMPLETON", "--title", self.story["title"], "--operator", AUTHOR)
+        os.environ[KEY_VARIABLE] = self.run("key", "new")
+        self.commit("Start the ledger")
+        events: list[tuple[int, str, Callable[[], object]]] = [(-LIFE, "Write the bets", self.bets)]
+        for bet in self.story["bets"]:
+            events.append(
+                (
+                    bet["due"] - 30 if bet["due"] < 0 else -20,
+                    f"Forecast on {bet['id']}",
+                    partial(self.forecasts, bet),
+                )
+            )
+            if "outcome" in bet and bet is not self.last:
+                events.append((bet["due"] + 1, f"Resolve {bet['id']}", partial(self.resolve, bet)))
+        for number, round in enumerate(self.story["rounds"], start=1):
+            events.append((round["day"], f"Open round {number}", partial(self.open_round, round)))
+            if "lean" in round:
+                events.append((round["day"] + 2, f"Settle round {number}", partial(self.settle, round)))
+        events += [
+            (x["day"], x["why"], partial(self.run, *shlex.split(x["run"]))) for x in self.story["steps"]
+        ]
+        for self.day, message, act in sorted(events, key=lambda event: event[0]):
+            act()
+            self.commit(message)
+        self.day = 0
+
+    def bets(self) -> None:
+        for bet in self.story["bets"]:
+            flags = [
+                f"--{name}={bet[name]}"
+                for name in ("title", "statement", "criterion", "thesis", "priority", "tag")
+            ]
+            self.run("new", bet["id"], *flags, "--resolve-by", self.date(bet["due"]))
+
+    def forecasts(self, bet: Data) -> None:
+        truth = {"confirmed": 0.72, "refuted": 0.33}.get(bet.get("outcome", ""), 0.5)
+        for who in self.story["forecasters"] if not bet.get("defective") else ():
+            self.day += self.chance.randint(1, 4)
+            percent = min(97, max(3, round(100 * self.chance.gauss(truth + who["bias"], who["noise"]))))
+            self.run("forecast", bet["id"], f"{percent}%", *shlex.split(who["flags"]))
+
+    def resolve(self, bet: Data) -> None:
+        source = [
+            "--url",
+            f"https://gazette.example.org/{bet['id']}",
+            "--title",
+            f"Exampleton Gazette: {bet['title']}",
+        ]
+        source += [
+            "--quote",
+            bet["quote"],
+            "--kind",
+            "news",
+            "--published",
+            self.date(bet["due"]),
+            "--offline",
+        ]
+        note = "I read the Gazette's report against the criterion."
+        self.run(
+            "resolve", bet["id"], "--outcome", bet["outcome"], "--note", note, *source, "--operator", CHECKER
+        )
+
+    def open_round(self, round: Data) -> None:
+        opens = self.now + dt.timedelta(days=self.day, hours=1)
+        times = [
+            "--opens",
+            opens.isoformat(),
+            "--closes",
+            (opens + dt.timedelta(days=1 if "lean" in round else 8)).isoformat(),
+        ]
+        self.run("round", "open", *shlex.split(round["flags"]), *times, "--model", "example/fictional-model")
+
+    def settle(self, round: Data) -> None:
+        rows = ["voter,choice,guess"]
+        for voter in range(round["votes"]):
+            position, guess = (min(100, max(0, int(self.chance.gauss(round["lean"], 15)))) for _ in range(2))
+            side = "a" if 100 * voter < round["lean"] * round["votes"] else "b"
+            rows.append(f"voter-{voter},{position if '--dial' in round['flags'] else side},{guess}")
+        (self.scratch / "votes.csv").write_text("\n".join(rows))
+        self.run("round", "settle", "--csv", self.scratch / "votes.csv")
+
+    def cheat(self) -> str:
+        self.git("switch", "--create", "cheat")
+        path = self.root / "data" / "predictions" / f"{self.last['id']}.yaml"
+        later = dt.date.fromisoformat(self.date(365))
+        path.write_text(
+            splicing.put(path.read_text(encoding="utf-8"), ("resolve_by",), later), encoding="utf-8"
+        )
+        self.commit("Tidy a date")
+        verdict = self.run("check", "--base", "main", "--author", AUTHOR, expect=1)
+        self.git("switch", "main")
+        return verdict
+
+    def honest(self) -> str:
+        self.git("switch", "--create", "honest")
+        self.resolve(self.last)
+        self.commit(f"Resolve {self.last['id']}")
+        verdict = self.run("check", "--base", "main", "--author", CHECKER)
+        self.git("switch", "main")
+        self.git("merge", "--no-ff", "--no-edit", "honest")
+        return verdict
+
+    def publish(self) -> None:
+        (self.root / "pages").mkdir()
+        (self.root / "pages" / "about.md").write_bytes((ASSETS / "demo" / "about.md").read_bytes())
+        self.run("edition")
+        self.commit("Add a page and an edition")
+        self.run("build")
+
+
+@click.command()
+@click.argument("folder", type=FOLDER, default="onrecord-demo")
+@now_option
+def demo(folder: Path, now: Now) -> None:
+    """Make a fictional ledger, judge two pull requests on it, and build its site."""
+    root = folder.resolve()
+    if root.exists() and any(root.iterdir()):
+        raise CannotRun(f"{folder} is not empty. Name a new folder.")
+    root.mkdir(parents=True, exist_ok=True)
+    moment = now if isinstance(now, dt.datetime) else dt.datetime.combine(now, dt.time(), dt.UTC)
+    # The user's own key, login and workflow have no part in a fiction.
+    own = {name: value for name, value in os.environ.items() if not name.startswith(("ONRECORD_", "GITHUB_"))}
+    with TemporaryDirectory() as scratch, chdir(root), patch.dict(os.environ, own, clear=True):
+        os.environ["ONRECORD_SECRETS"] = scratch
+        tour = Tour(root, moment, Path(scratch))
+        tell("Writing a year in the fictional town of Exampleton, one command at a time ...")
+        tour.history()
+        say(f"\n1. The bet {tour.last['id']} is lost, so its author moves the deadline.\n")
+        say(f"$ onrecord check --base main --author {AUTHOR}\n{tour.cheat()}")
+        say("\n2. Someone else resolves it as refuted, with evidence.\n")
+        say(f"$ onrecord check --base main --author {CHECKER}\n{tour.honest()}")
+        tour.publish()
+    say(
+        f"\n3. The site is in {folder / 'build' / 'site'}. To read it:\n\n  cd {shlex.quote(str(folder))} && onrecord serve"
+    )

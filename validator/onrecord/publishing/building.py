@@ -1,0 +1,126 @@
+"""Runs MkDocs on the pages, and puts the site in place."""
+
+import logging
+import shutil
+import tempfile
+from collections.abc import Callable, Mapping
+from logging.handlers import BufferingHandler
+from pathlib import Path
+
+import yaml
+
+from onrecord.errors import AtFault, CannotRun
+from onrecord.proofs.checkpoints import Chain
+from onrecord.publishing.feeds import address
+from onrecord.publishing.pages import Pages, Provenance
+from onrecord.publishing.rendering import SITE, as_html, day
+from onrecord.records.change import WATCHED
+from onrecord.records.git import Repository
+from onrecord.records.settings import SETTINGS_PATH
+from onrecord.records.trees import Folder
+from onrecord.rules.audit import audit
+from onrecord.rules.engine import Progress
+
+MANIFEST = ".onrecord-built"
+INPUTS = (*WATCHED, "pages", "editions")
+_UNUSED = ("assets/javascripts", "assets/images")
+
+
+def origin(repository: Repository) -> tuple[str | None, bool]:
+    """The commit that holds the ledger, if one does, and whether the folder has moved on from it."""
+    if repository.ask("cat-file", "-e", f"HEAD:./{SETTINGS_PATH}") is None:
+        return None, True
+    return repository.commit("HEAD"), bool(repository.run("status", "--porcelain", "--", *INPUTS))
+
+
+def provenance(root: Path, chain: Chain, progress: Progress) -> Provenance:
+    repository = Repository(root)
+    commit, uncommitted = origin(repository)
+    whole = commit and repository.ask("rev-parse", "--is-shallow-repository") == "false"
+    return Provenance(commit, uncommitted, audit(repository, chain, progress=progress) if whole else None)
+
+
+def project(pages: Pages) -> dict[str, bytes]:
+    """All that MkDocs, or Zensical, needs."""
+    ledger, made = pages.ledger, pages.provenance
+    source = (
+        f"commit {made.commit}{', with uncommitted changes' if made.uncommitted else ''}"
+        if made.commit
+        else "no commit"
+    )
+    listed = [path.removesuffix("index.md") for path in pages.files if path.endswith("index.md")]
+    config = yaml.safe_load((SITE / "mkdocs.yml").read_bytes()) | {
+        "site_name": ledger.settings.name,
+        "extra": {
+            "title": str(as_html(ledger.settings.title)),
+            "colophon": f"Built with onrecord from {source}. Statuses are as of {day(ledger.today)}.",
+            "sections": [
+                {"address": key, "name": str(as_html(name))} for key, name in pages.sections.items()
+            ],
+            "addresses": [address(ledger, each) for each in listed] if ledger.settings.url else [],
+        },
+    }
+    if ledger.settings.url:
+        config["site_url"] = ledger.settings.url
+    theme = {path: (SITE / path).read_bytes() for path in Folder(SITE).files("theme")}
+    files = {f"pages/{path}": content for path, content in pages.files.items()}
+    return {"mkdocs.yml": yaml.dump(config, Dumper=yaml.CSafeDumper).encode(), **theme, **files}
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> Path:
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+    return folder
+
+
+def run_mkdocs(folder: Path) -> Path:
+    from mkdocs.commands.build import build
+    from mkdocs.config import load_config
+    from mkdocs.exceptions import MkDocsException
+
+    complaints, logger = BufferingHandler(capacity=2**30), logging.getLogger("mkdocs")
+    complaints.setLevel(logging.WARNING)
+    logger.addHandler(complaints)
+    try:
+        config = load_config(str(folder / "mkdocs.yml"), strict=True)
+        build(config)
+    except MkDocsException as error:
+        causes = " ".join(record.getMessage() for record in complaints.buffer)
+        raise AtFault(f"The site could not be built. {causes or error}") from None
+    finally:
+        logger.removeHandler(complaints)
+    out = Path(config.site_dir)
+    for unused in _UNUSED:
+        shutil.rmtree(out / unused)
+    # One carries the day of the build. The other links from the host's top, so it needs the site's address.
+    for name in ("sitemap.xml.gz", *([] if config.site_url else ["404.html"])):
+        (out / name).unlink()
+    return out
+
+
+def _contents(folder: Path) -> set[str]:
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*")}
+
+
+def require_replaceable(out: Path) -> None:
+    """Only a folder that holds nothing but what a build put there."""
+    manifest = out / MANIFEST
+    made = {MANIFEST, *manifest.read_text(encoding="utf-8").splitlines()} if manifest.is_file() else set()
+    if strangers := sorted(_contents(out) - made):
+        raise CannotRun(
+            f"{out} holds {strangers[0]}, which no build made, so it is left alone. Choose another --out."
+        )
+
+
+def replace(out: Path, make: Callable[[Path], Path]) -> None:
+    """The old folder stays until the new one is whole."""
+    out = out.resolve()
+    require_replaceable(out)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".onrecord-", dir=out.parent) as scratch:
+        new = make(Path(scratch, "new"))
+        (new / MANIFEST).write_text("\n".join(sorted(_contents(new))), encoding="utf-8")
+        if out.exists():
+            out.rename(Path(scratch, "old"))
+        new.rename(out)

@@ -1,0 +1,65 @@
+"""Citable snapshots: a compressed archive of every record, with its checksum, listed in an index."""
+
+import datetime as dt
+import gzip
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from onrecord.errors import AtFault
+from onrecord.proofs.seals import sha256
+from onrecord.publishing.exports import Export
+from onrecord.publishing.feeds import address
+from onrecord.records.ledger import Ledger
+from onrecord.records.trees import Unreadable
+
+FOLDER = "editions"
+INDEX = f"{FOLDER}/index.json"
+
+
+class Edition(Struct, frozen=True):
+    number: int
+    date: dt.date
+    file: Annotated[str, Meta(pattern=r"^[\w-]+\.jsonl\.gz$")]
+    sha256: str
+    records: int
+    commit: str | None
+    citation: str
+
+
+def stored(ledger: Ledger) -> dict[Edition, bytes]:
+    """Each edition with its archive, which must still match its checksum."""
+    try:
+        index = msgspec.json.decode(ledger.tree.read(INDEX) or b"[]", type=list[Edition])
+        archives = {each: ledger.tree.read(f"{FOLDER}/{each.file}") or b"" for each in index}
+    except (msgspec.MsgspecError, ValueError, Unreadable) as error:
+        raise AtFault(f"{INDEX} is damaged ({error}). Restore it from git's history.") from None
+    for each, archive in archives.items():
+        if sha256(archive) != each.sha256:
+            raise AtFault(f"{FOLDER}/{each.file} does not match its checksum. Restore it from git's history.")
+    return archives
+
+
+def files_of(archives: dict[Edition, bytes]) -> dict[str, bytes]:
+    files = {f"{FOLDER}/{each.file}": archive for each, archive in archives.items()}
+    files |= {f"{FOLDER}/{each.file}.sha256": f"{each.sha256}  {each.file}\n".encode() for each in archives}
+    return (
+        files | {INDEX: msgspec.json.format(msgspec.json.encode(list(archives))) + b"\n"} if archives else {}
+    )
+
+
+def freeze(ledger: Ledger, commit: str | None) -> tuple[Edition, dict[str, bytes]]:
+    """The edition that holds today's records, and the files to write: none, if the latest holds them."""
+    archives, lines, settings = stored(ledger), Export(ledger).json_lines(), ledger.settings
+    if archives and gzip.decompress(archives[latest := list(archives)[-1]]) == lines:
+        return latest, {}
+    number, archive = len(archives) + 1, gzip.compress(lines, mtime=0)
+    file, checksum = f"{settings.name.lower()}-{number}.jsonl.gz", sha256(archive)
+    citation = (
+        f"{', '.join(settings.maintainers)} ({ledger.today.year}). {settings.title}, edition {number} of "
+        f"{ledger.today} [Data set]. {address(ledger, f'{FOLDER}/{file}')} SHA-256 {checksum}"
+    )
+    edition = Edition(number, ledger.today, file, checksum, lines.count(b"\n"), commit, citation)
+    files = files_of({**archives, edition: archive})
+    return edition, {path: content for path, content in files.items() if path == INDEX or file in path}

@@ -1,0 +1,83 @@
+"""Templates to pages. A page is one raw HTML block in a Markdown file, so record text is never Markdown."""
+
+import datetime as dt
+import json
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from html import escape
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from onrecord.assets import ASSETS
+from onrecord.records.wording import plural, printable
+
+SITE = ASSETS / "site"
+UNKNOWN = "–"
+LONGEST_COMPARED = 2_000
+# A line end could start a Markdown block, and a tab would be expanded. Brackets are links to some builders.
+_SPECIAL = re.compile(r"[\n\t{\[`\\]")
+
+
+def as_html(value: object) -> object:
+    if not isinstance(value, str) or isinstance(value, Markup):
+        return value
+    return Markup(_SPECIAL.sub(lambda found: f"&#{ord(found[0])};", escape(printable(value))))
+
+
+def day(value: dt.date | str) -> str:
+    if isinstance(value, str):  # an owner's page gets its dates as JSON has them
+        value = dt.datetime.fromisoformat(value) if "T" in value else dt.date.fromisoformat(value)
+    if isinstance(value, dt.datetime):
+        value = value.astimezone(dt.UTC)
+        return f"{value.day} {value:%b %Y, %H:%M} UTC"
+    return f"{value.day} {value:%b %Y}"
+
+
+def figure(value: float | None, form: str = ".3f") -> str:
+    return UNKNOWN if value is None else format(value, form).replace("-", "−")
+
+
+def percent(value: float | None) -> str:
+    return figure(value, ".0%")
+
+
+def span(interval: Sequence[float] | None, form: str = ".3f") -> str:
+    return " to ".join(figure(each, form) for each in interval) if interval else UNKNOWN
+
+
+FILTERS = {"day": day, "figure": figure, "percent": percent, "span": span, "count": plural}
+
+
+def word_changes(old: str, new: str) -> Iterator[tuple[str, str, str]]:
+    """Runs of text that were kept, removed and added."""
+    before, after = (re.findall(r"\s*\S+|\s+", text) for text in (old, new))
+    if max(len(before), len(after)) > LONGEST_COMPARED:
+        yield "", old, new
+        return
+    for change, i, j, k, m in SequenceMatcher(None, before, after).get_opcodes():
+        was, now = "".join(before[i:j]), "".join(after[k:m])
+        yield (was, "", "") if change == "equal" else ("", was, now)
+
+
+def environment() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(SITE / "templates"),
+        autoescape=True,
+        finalize=as_html,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters |= FILTERS
+    templates.globals["word_changes"] = word_changes
+    return templates
+
+
+def with_front_matter(body: str, title: str, description: str, **settings: str | None) -> str:
+    """MkDocs puts these into the theme as they are, so they are escaped here."""
+    texts = {"title": title, "description": description}
+    meta = {name: str(as_html(" ".join(text.split())[:300])) for name, text in texts.items()} | settings
+    lines = (f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in meta.items() if value)
+    return f"---\n{''.join(lines)}---\n\n{body}\n"
