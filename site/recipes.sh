@@ -18,5 +18,5 @@ grep "root: $hash\$" checkpoint.txt &&
     -CAfile authority.pem -untrusted authority.pem &&
   openssl ts -reply -in token.tsr -text | grep 'Time stamp'
 
-# Every deadline that was ever moved or removed, in a clone: this should print none
+# In a clone: each line with a deadline that a later commit replaced or removed
 git log --first-parent -m -p --no-renames --format=%H -- data/predictions | grep '^-resolve_by'

@@ -31,8 +31,11 @@ def headline(counts: Mapping[str, int], imported: int) -> str:
     if not decided:
         state = "all still open" if counts["open"] == total else "none yet won or lost"
         return f"{plural(total, 'bet')} on record{origin}, {state}."
-    rest = f", and {waiting:,} {'is' if waiting == 1 else 'are'} still to be judged" if waiting else ""
-    return f"Of {plural(total, 'bet')}{origin}, {counts['confirmed']:,} came true, {counts['refuted']:,} did not{rest}."
+    parts = [f"{counts['confirmed']:,} came true", f"{counts['refuted']:,} did not"]
+    for count, fate in ((counts["ambiguous"], "ambiguous"), (counts["withdrawn"], "withdrawn")):
+        parts += [f"{count:,} {'was' if count == 1 else 'were'} {fate}"] if count else []
+    parts += [f"{waiting:,} {'is' if waiting == 1 else 'are'} still to be judged"] if waiting else []
+    return f"Of {plural(total, 'bet')}{origin}, {', '.join(parts[:-1])} and {parts[-1]}."
 
 
 def timeline(ledger: Ledger, bets: list[Prediction]) -> list[Data]:

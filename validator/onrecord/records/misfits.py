@@ -10,6 +10,7 @@ import msgspec
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError
 
 from onrecord.errors import did_you_mean
+from onrecord.records.bets import FIXED_TERMS
 from onrecord.records.fields import Data, Record, Time
 from onrecord.records.layout import schema_of
 from onrecord.records.problems import KEY, Problem
@@ -54,6 +55,8 @@ def _explain(error: Any) -> Iterator[tuple[str, Problem]]:
             known = schema["properties"]
             for key in (key for key in value if key not in known):
                 hint = " The file's name is its id." if key == "id" else did_you_mean(key, known)
+                if at[-1:] == ("was",) and key in FIXED_TERMS:
+                    hint = " No amendment can change it."
                 fix = f"Rename or remove it. The keys here are {', '.join(known)}."
                 yield "unknown-key", Problem(f"unknown key `{key[:80]}`.{hint}", (*at, key, KEY), fix=fix)
         case "required":

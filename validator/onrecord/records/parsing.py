@@ -18,6 +18,7 @@ LONGEST_LIST = 20_000
 Cast = Callable[[str, bool], object]
 """Turns a scalar's text, and whether it stood bare, into its value. May raise ValueError."""
 
+_TOO_DEEP = f"values are nested more than {DEEPEST} deep", "No record nests so far; flatten it."
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 _CONFLICT = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)
 _HASH_IN_TEXT = re.compile(r" #[^\s#]")
@@ -84,7 +85,7 @@ def _value(event: Any, next_event: Callable[[], Any], casts: Mapping[str, Cast],
         except ValueError as error:
             raise _at(event, f"`{key}` {error}", "Correct the value.") from None
     if depth >= DEEPEST:
-        raise _at(event, f"values are nested more than {DEEPEST} deep", "No record nests so far; flatten it.")
+        raise _at(event, *_TOO_DEEP)
     if kind is SequenceStartEvent:
         items: list[Any] = []
         while type(event := next_event()) is not SequenceEndEvent:
@@ -112,6 +113,8 @@ def _explained(error: Exception, text: str) -> Malformed:
         return error
     if isinstance(error, yaml.MarkedYAMLError) and (mark := error.problem_mark):
         place = mark.line + 1, mark.column + 1
+        if "nesting depth" in (error.problem or ""):  # the scanner reads ahead, and may get there first
+            return Malformed(*_TOO_DEEP, *place)
         if any(re.match(r" *\t", line) for line in split_lines(text)[mark.line : mark.line + 1]):
             return Malformed("the line is indented with a tab", "Indent with spaces.", *place)
         fix = "Check the indentation here, and put quotes around text that holds `: ` or starts with a sign."
