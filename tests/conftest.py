@@ -1,0 +1,92 @@
+import os
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from kit import Repo, program
+from servers import Authority, serving
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=20_000)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In .ci/run, a test that would skip fails."""
+    report = yield
+    if report.skipped and os.environ.get("TESTS_MAY_SKIP") == "no":
+        report.outcome, report.longrepr = "failed", f"may not skip here: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def clean_environment(tmp_path_factory):
+    """Nothing of the user's, or of a workflow that runs these tests, reaches the command."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [each for each in os.environ if each.startswith(("ONRECORD_", "GITHUB_", "GH_", "GIT_"))]:
+            patch.delenv(name)
+        config = tmp_path_factory.mktemp("home") / "gitconfig"
+        config.write_text("[user]\nname = Tester\nemail = tester@example.org\n[gc]\nauto = 0\n")
+        patch.setenv("GIT_CONFIG_GLOBAL", str(config))
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("ONRECORD_SECRETS", str(config.parent / "seals"))
+        yield
+
+
+@pytest.fixture(scope="session")
+def template(tmp_path_factory, clean_environment):
+    return Repo.started(tmp_path_factory.mktemp("template")).root
+
+
+@pytest.fixture
+def repo(template, tmp_path):
+    return Repo(shutil.copytree(template, tmp_path / "ledger"))
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as servers:
+        yield lambda respond: servers.enter_context(serving(respond))
+
+
+@pytest.fixture
+def keyed(repo, monkeypatch):
+    monkeypatch.setenv("ONRECORD_KEY", repo.run("key", "new", "--operator", "owner").stdout.strip())
+    repo.merge()
+    return repo
+
+
+@pytest.fixture
+def authority(repo, serve, tmp_path):
+    """Pinned in the ledger, so that no test asks the public default."""
+    authority = Authority(tmp_path / "authority")
+    repo.run("authority", serve(authority), authority.pem, "--operator", "owner")
+    repo.merge()
+    return authority
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-quic",
+        "--disable-sync",
+    ]
+    path = shutil.which("google-chrome") or program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=quiet)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        context.set_default_timeout(15_000)
+        yield context.new_page()

@@ -1,0 +1,2 @@
+name: elsewhere
+run: 2028-01-04-import-csv-owner

@@ -1,0 +1,4 @@
+name: example/model-two
+kind: agent
+operator: lab
+model: example/model-two

@@ -1,0 +1,20 @@
+question: Tea or coffee?
+option_a: Tea
+option_b: Coffee
+dial: true
+opens: 2027-01-02T13:00:00Z
+closes: 2027-01-03T13:00:00Z
+run: 2027-01-02-round-1-owner
+seal: 6e17a7502a72f841f8ca337bcc1ac52ed8e1ac46a4368a7e8336cbde469b0127
+locked: BxFcMWoUdG5bp6YKfP131pcgDv91jqD3agNrLenHG4fKB3gTNm0O5APFNErHp7hffgHde2rd+nh3rb0Xg3utk9PujkNzKaav8dHhfegILFRLTGgxknxQgSA1s9WF5Zpa76qK8bTdYd4cLhpJuPDjGK7pY2aad08f7sOSgwwoNNQxl2mQnKGK+5zGq7gnYJW1wv9XSZmgIPAqi38TBx8qF7LJQS2+sEUsTMY9KH0nArAszrqmRs9qit/MvNbEZDMWGHfClGcRe4PdHB6Tid1ctJgf1Kz7014gbOQBoWD4ZW8YrMFwfpvZKZ1oa048cnuJp+PwNvsB4iizvI02Rk2TEJwh1aEj72BZhhDg+efNjLPTsNF0O/b+Iaubt1WPM8lJtsSNrdaoD8F+rImVIUHEr5mmT5t8gpbEdiIGloTUEKhN4J5aL8QNykH0o93iS9iMJXErQHZUf5HpCtfd6Ny6DN0bs0QdsyJU/5/g4PDVBbxI0N3Yd5kmAt8gRTlFqQnr5mcoJlogRtvMpx1hKaHPWyLzYpOjXkJLAIoXGEh++rZUc6WnXeNAX4C7/E9dvpjtfs3QqiTAJ55nL2kQyUY0WEd2f6uBXWXCRfZqPRSVLsShVrdVhZo054QagoGIhI3oad9KPaMYrtkg2YxDWndAw5KV0nQp0M1mJIm4xp6g8aUd71Qgus7jS5hpgFlis8oCeWgHmheAciATBHD4
+result:
+  predicted_a: 61.5
+  salt: 3813e03714be669d88c3644797414cff
+  votes: 2
+  sum: 125
+  votes_digest: 356ac82746e6d393592abb452a67adfee780eb8421ecf04b7ec0c6e80fd69ad6
+  guesses: 1
+  guess_sum: 60
+  left_out:
+    maintainer: 1
+  reasoning: Kettles.

@@ -1,0 +1,3 @@
+date: 2027-01-02
+kind: verification
+operator: editor

@@ -1,0 +1,211 @@
+"""The writing commands, as a contributor uses them."""
+
+import os
+import pty
+import resource
+import subprocess
+import sys
+
+import pytest
+
+from kit import COMMAND, NOW, Repo
+
+SOURCE = ("--url", "https://example.org/notice", "--quote", "It has come.", "--kind", "notice", "--offline")
+RESOLVE = ("resolve", "ferry", "--outcome", "confirmed", "--note", "Seen.", *SOURCE, "--operator", "checker")
+NEW = ("new", "--statement", "A bridge will open.", "--criterion", "It is crossed.", "--operator", "checker")
+LAYOUTS = {
+    "block": "# Top\nstatement: >-  # why\n  The ferry\n  will come.\n\n# Terms\ncriteria:\n    -   'Seen.'  # first\n"
+    "resolve_by: 2027-12-31\nreviewed:\n- first # kept\n\nrun: first\nthesis: |\n  One.\n\n  Two.\n\n# End\n",
+    "flow": "---\nstatement: The ferry will come. # why\ncriteria: [Seen., ]\nreviewed: [] # none\nresolve_by: 2027-12-31\nrun: first\n...\n",
+    "windows": "\ufeffstatement: The ferry 🚢 will come.\r\ncriteria:\r\n  - Seen.\r\nresolve_by: 2027-12-31\r\nresolution:\r\nrun: first",
+    "json": '{"statement": "The ferry will come.", "criteria": ["Seen."],\n "resolve_by": "2027-12-31", "run": "first"}\n',
+}
+
+
+def test_from_an_empty_folder_to_a_corrected_bet(tmp_path):
+    repo = Repo(tmp_path / "new")
+    assert "status check" in repo.run("init", ".", "--name", "NEW", "--operator", "owner").stderr
+    assert repo.findings("check") == []
+    repo.build()
+    repo.commit()
+    repo.git("switch", "--create", "work")
+    correct = ("--correct", "--outcome", "withdrawn", "--note", "It was cancelled.", "--operator", "third")
+    for author, command in (
+        ("owner", ("new", "ferry", *NEW[1:5], "--resolve-by", "31 Dec 2027")),
+        ("checker", RESOLVE),
+        ("third", ("resolve", "ferry", *correct)),
+    ):
+        assert "gh pr create" in repo.run(*command).stderr
+        assert repo.judged(author) == set()
+        repo.merge()
+    assert repo.errors("audit") == set()
+    shown = repo.run("show", "ferry").stdout
+    assert "confirmed by checker, later overturned" in shown and "withdrawn by third" in shown
+    assert "Once judged confirmed" in (repo.build() / "predictions/ferry/index.html").read_text()
+
+
+def test_commands_on_one_branch_share_a_run(repo):
+    id = repo.run("source", "add", *SOURCE[1:], "--operator", "checker").stdout.strip()
+    repo.commit()
+    repo.run(
+        "resolve",
+        "ferry",
+        "--outcome",
+        "confirmed",
+        "--note",
+        "Seen.",
+        "--evidence",
+        id,
+        "--operator",
+        "checker",
+    )
+    repo.run(
+        "deprecate", "otter", "--reason", "True already.", "--superseded-by", "tram", "--operator", "checker"
+    )
+    repo.run("amend", "tram", "--exclude", "Buses.", "--reason", "Clearer.", "--operator", "checker")
+    assert len(list(repo.root.glob("data/runs/*"))) == 2 and repo.judged("checker") == set()
+    repo.merge()
+    repo.run("amend", "tram", "--clear", "excludes", "--reason", "Simpler.", "--operator", "checker")
+    assert len(list(repo.root.glob("data/runs/*"))) == 3 and repo.judged("checker") == set()
+
+
+@pytest.mark.parametrize(
+    ("flags", "code", "cause"),
+    [
+        ((*RESOLVE, "--operator", "author"), 1, "not-independent"),
+        ((*RESOLVE, "--model", "model-one"), 1, "not-independent"),
+        ((*RESOLVE, "--outcome", "refuted"), 1, "refuted-early"),
+        ((*RESOLVE, "--correct"), 1, "no resolution to correct"),
+        ((*RESOLVE, "--dry-run"), 0, "+resolution:"),
+        (("resolve", "fery", *RESOLVE[2:]), 2, "Did you mean `ferry`?"),
+        (("resolve", "ferry", "--operator", "checker"), 2, "Missing --outcome"),
+        (RESOLVE[:-2], 2, "Missing --operator"),
+        ((*NEW, "--resolve-by", "03/04/2028"), 2, "3 April 2028 or 4 March 2028"),
+        ((*NEW, "--resolve-by", "Dec 2028"), 2, "not a whole date"),
+        ((*NEW, "--resolve-by", "2027-01-01"), 1, "backdated-bet"),
+        ((*NEW, "--resolve-by", "2028-01-01", "--priority", "nan"), 1, "must be a number"),
+        ((*NEW, "../escape", "--resolve-by", "2028-01-01"), 2, "not an id"),
+        ((*NEW, "ferry", "--resolve-by", "2028-01-01"), 2, "exists already"),
+        (("forecast", "ferry", "70", "--operator", "seer"), 2, "write 70%"),
+    ],
+)
+def test_nothing_is_written(repo, flags, code, cause):
+    before = repo.snapshot()
+    assert cause in repo.run(*flags, code=code).output
+    assert repo.snapshot() == before
+
+
+def test_the_branch_as_a_whole_is_judged_too(repo):
+    for id in ("ferry", "otter", "tram"):
+        repo.run("resolve", id, *RESOLVE[2:])
+    assert "too-many-resolutions" in repo.run("resolve", "clock", *RESOLVE[2:], code=1).stderr
+
+
+@pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
+def test_an_edit_keeps_the_rest_of_the_file(repo, text):
+    path = repo.path("predictions/ferry")
+    path.write_bytes(text.encode())
+    repo.merge()
+    repo.run(*RESOLVE, "--note", "One: # two\n\nthree")
+    remaining = iter(path.read_bytes().decode())
+    assert all(char in remaining for char in text), "every character stays, in order"
+    assert ("\r" in text) == (b"\n" not in path.read_bytes().replace(b"\r\n", b""))
+    assert (
+        repo.judged("checker") == set()
+        and repo.read("predictions/ferry")["resolution"]["note"] == "One: # two\n\nthree"
+    )
+    repo.merge()
+    repo.run("amend", "ferry", "--thesis", "New.\nLines.", "--reason", "Better.", "--operator", "author")
+    assert repo.judged("author") == set() and repo.read("predictions/ferry")["thesis"] == "New.\nLines."
+    assert all(
+        comment in path.read_text() for comment in ("# Top", "# why", "# first", "# End") if comment in text
+    )
+
+
+def test_prompts_in_a_terminal(repo):
+    keyboard, terminal = pty.openpty()
+    answers = [
+        "checker",
+        "yes",
+        "yes",
+        "confirmed",
+        "https://example.org/a",
+        "notice",
+        "It has come.",
+        "",
+        "Seen.",
+    ]
+    os.write(keyboard, "\n".join([*answers, ""]).encode())
+    done = subprocess.run(
+        [*COMMAND, "resolve", "ferry", "--offline", "--now", NOW],
+        cwd=repo.root,
+        stdin=terminal,
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert done.returncode == 0, done.stderr
+    assert (
+        done.stderr.index("Criterion 1 of 2")
+        < done.stderr.index("Does it hold?")
+        < done.stderr.index("Criterion 2 of 2")
+    )
+    assert repo.read("predictions/ferry")["resolution"]["note"] == "Seen." and repo.judged("checker") == set()
+
+
+@pytest.mark.parametrize("signal", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("step", [("write_bytes", 2), ("replace", 1), ("replace", 3)])
+def test_an_interrupted_edit_is_whole_or_absent(repo, signal, step):
+    script = f"""
+import itertools, os, pathlib, signal
+from onrecord.cli import main
+real, calls = pathlib.Path.{step[0]}, itertools.count(1)
+def interrupted(*arguments):
+    if next(calls) == {step[1]}:
+        os.kill(os.getpid(), signal.{signal})
+    return real(*arguments)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+pathlib.Path.{step[0]} = interrupted
+main()
+"""
+    before = repo.snapshot()
+    done = subprocess.run(
+        [sys.executable, "-c", script, *RESOLVE, "--now", NOW], cwd=repo.root, capture_output=True, text=True
+    )
+    assert "Traceback" not in done.stderr and repo.judged("checker") == set()
+    committed = step == ("replace", 3) or (step == ("replace", 1) and signal == "SIGINT")
+    assert len(repo.snapshot().items() - before.items()) == (3 if committed else 0)
+
+
+def test_a_full_disk_changes_nothing(repo):
+    before = repo.snapshot()
+    done = subprocess.run(
+        [*COMMAND, *RESOLVE, "--note", "long " * 2_000, "--now", NOW],
+        cwd=repo.root,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4_096, 4_096)),
+    )
+    assert (done.returncode, repo.snapshot()) == (2, before) and "error: File too large" in done.stderr
+
+
+def test_a_closed_pipe_is_quiet(repo):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(
+        [*COMMAND, "list", "--now", NOW], cwd=repo.root, stdout=writer, stderr=subprocess.PIPE
+    )
+    assert (done.returncode, done.stderr) == (2, b"")
+
+
+def test_commands_at_once_lose_nothing(repo):
+    commands = (
+        [*COMMAND, "forecast", "ferry", f"{n}%", "--operator", "seer", "--now", NOW] for n in (10, 20, 30, 40)
+    )
+    assert [each.wait() for each in [subprocess.Popen(x, cwd=repo.root) for x in commands]] == [0] * 4
+    assert sorted(each["p"] for each in repo.read("forecasts/ferry/seer")["forecasts"]) == [
+        0.1,
+        0.2,
+        0.3,
+        0.4,
+    ]

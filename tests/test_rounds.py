@@ -1,0 +1,338 @@
+"""Sealed rounds, from the key to the verdict."""
+
+import hashlib
+import json
+import os
+import socket
+import subprocess
+import time
+
+import pytest
+import requests
+
+from kit import SALT, program
+from onrecord.proofs.keys import LedgerKey
+from onrecord.proofs.seals import round_preimage
+from onrecord.records.rounds import Question
+from servers import GitHub, Model, serving_folder
+
+QUESTION = ("--question", "Tea or coffee?", "--option-a", "Tea", "--option-b", "Coffee")
+OPEN = ("round", "open", *QUESTION, "--operator", "owner")
+SEALED = (*OPEN, "--prediction", "61.5", "--reasoning", "Kettles everywhere.")
+SETTLE = ("round", "settle", "--operator", "owner")
+ISSUE = "https://github.com/example/ledger/issues/40"
+DURING, CLOSED = "2027-06-01T15:00:00Z", "2027-06-02T13:00:00Z"
+ANSWER = '{"reasoning": "Habit.", "percent": 62}'
+
+
+@pytest.fixture
+def github(serve, monkeypatch):
+    github = GitHub()
+    monkeypatch.setenv("GITHUB_API_URL", serve(github))
+    return github
+
+
+def ballot(repo, voter, choice, *flags):
+    return repo.run("round", "vote", "1", choice, *flags, "--operator", voter, now=DURING).stdout
+
+
+def cast_in_browser(page, address, login, choose, guess=""):
+    page.clock.set_fixed_time(DURING)
+    page.goto(f"{address}/rounds/1/")
+    choose()
+    page.fill("[name=guess]", guess)
+    page.fill("[name=login]", login)
+    page.check("[name=consent]")
+    page.click("text=Encrypt my ballot")
+    page.wait_for_selector("#made", state="visible")
+    return page.input_value("[name=ballot]")
+
+
+def test_a_whole_round(keyed, github, page, monkeypatch):
+    repo = keyed
+    monkeypatch.setenv("GITHUB_REPOSITORY", "example/ledger")
+    log = repo.run(*SEALED, "--new-issue").output
+    seal = repo.read("rounds/1")["seal"]
+    assert seal in log and seal in github.issues[0]["body"] and repo.judged("owner") == set()
+    repo.merge()
+
+    site = repo.build(now=DURING)
+    public = [
+        log.encode(),
+        *repo.snapshot().values(),
+        *(x.read_bytes() for x in site.rglob("*") if x.is_file()),
+    ]
+    assert not [
+        each for each in public if b"Kettles" in each or b"61.5%" in each or b'predicted_a":6' in each
+    ]
+    with serving_folder(site) as address:
+        github.post(
+            "Reader",
+            cast_in_browser(page, address, "@reader", lambda: page.get_by_label("Tea", exact=True).check()),
+        )
+    for number in range(24):
+        github.post(f"voter-{number}", ballot(repo, f"voter-{number}", "a" if number < 14 else "coffee"))
+    assert len({len(each["body"].strip()) for each in github.comments}) == 1, "a ballot's length says nothing"
+
+    assert "open until" in repo.run(*SETTLE, "1", now=DURING, code=1).stderr
+    repo.now = CLOSED
+    repo.run(*SETTLE)
+    assert repo.judged("owner") == set()
+    repo.merge()
+    result = repo.read("rounds/1")["result"]
+    assert (result["votes_a"], result["votes_b"], result["reasoning"]) == (15, 10, "Kettles everywhere.")
+    assert b"voter-" not in b"".join(repo.snapshot().values())
+    [score] = repo.json("score")["rounds"]
+    assert (score["verdict"], score["actual_a"], score["error"]) == ("ai", 60.0, 1.5)
+    preimage = repo.build() / "rounds/1/preimage.txt"
+    assert subprocess.check_output([program("sha256sum"), preimage], text=True).split()[0] == seal
+    assert "Nothing to write" in repo.run(*SETTLE).stderr and repo.errors("audit") == set()
+
+
+@pytest.mark.parametrize(
+    ("chance", "first", "position", "guess"), [(0.9, "Tea", 80, 70), (0.1, "Coffee", 20, 30)]
+)
+def test_a_dial_is_shuffled_on_screen_and_stored_one_way(keyed, github, page, chance, first, position, guess):
+    keyed.run(*SEALED, "--dial", "--vote-url", ISSUE)
+    keyed.merge()
+    page.add_init_script(f"Math.random = () => {chance}")
+    with serving_folder(keyed.build()) as address:
+        github.post(
+            "reader", cast_in_browser(page, address, "reader", lambda: page.fill("[name=dial]", "20"), "70")
+        )
+    assert page.inner_text(".sides > :first-child") == page.inner_text("#guessed") == first
+    keyed.run(*SETTLE, now=CLOSED)
+    [score] = keyed.json("score", now=CLOSED)["rounds"]
+    assert (score["actual_a"], score["crowd_guess"], score["crowd_error"]) == (position, guess, 10)
+
+
+def test_what_is_left_out_is_counted_by_reason(keyed, github, tmp_path):
+    repo = keyed
+    repo.run(*SEALED, "--vote-url", ISSUE)
+    repo.merge()
+    github.post("twice", ballot(repo, "twice", "a"))
+    github.post(
+        "twice", f"> {ballot(repo, 'other', 'a')}\nMine: {ballot(repo, 'twice', 'b')}", "2027-06-01T16:00:00Z"
+    )
+    github.post("twice", "onrecord-ballot:AAAA", "2027-06-01T17:00:00Z")
+    github.post("copier", ballot(repo, "twice", "a"))
+    github.post("Owner", ballot(repo, "owner", "a"))
+    github.post("robot", ballot(repo, "robot", "a"), type="Bot")
+    github.post("early", ballot(repo, "early", "a"), "2027-06-01T12:59:59Z")
+    github.post("late", ballot(repo, "late", "a"), CLOSED)
+    github.post("edited", ballot(repo, "edited", "a"), edited=CLOSED)
+    github.post("chatter", "Nice question!")
+    (tmp_path / "form.csv").write_text("Voter;Choice\nform-1;TEA\nform-2;maybe\n")
+    repo.run(*SETTLE, "--csv", tmp_path / "form.csv", now=CLOSED)
+    result = repo.read("rounds/1")["result"]
+    assert (result["votes_a"], result["votes_b"]) == (1, 1)
+    assert result["left_out"] == {
+        "maintainer": 1,
+        "bot": 1,
+        "early": 1,
+        "late": 1,
+        "edited_late": 1,
+        "unreadable": 3,
+        "replaced": 1,
+    }
+
+    repo.git("checkout", "data")
+    (tmp_path / "comments.json").write_text(json.dumps([github.comments[:4], github.comments[4:]]))
+    repo.run(*SETTLE, "--csv", tmp_path / "form.csv", "--comments", tmp_path / "comments.json", now=CLOSED)
+    assert repo.read("rounds/1")["result"] == result
+
+
+@pytest.mark.parametrize("fault", [{"fail_on_page": 2}, {"hidden": 1}])
+def test_a_failed_or_partial_read_settles_nothing(keyed, github, fault):
+    keyed.run(*SEALED, "--vote-url", ISSUE)
+    keyed.merge()
+    for _ in range(15):
+        github.post("chatter", "Hello")
+    vars(github).update(fault)
+    keyed.run(*SETTLE, now=CLOSED, code=2)
+    assert keyed.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("key", ["", "not a key", "another"])
+def test_a_wrong_or_missing_key_changes_nothing(keyed, key):
+    wrong = LedgerKey.generate().secret_text if key == "another" else key
+    assert "ONRECORD_KEY" in keyed.run(*SEALED, code=2, env={"ONRECORD_KEY": wrong}).stderr
+    assert keyed.git("status", "--porcelain") == ""
+    assert os.environ["ONRECORD_KEY"][-100:].encode() not in b"".join(keyed.snapshot().values())
+    keyed.run("key", "new", "--operator", "owner", code=2)
+
+
+def test_the_queue_is_private_until_used(keyed):
+    opening = ("round", "open", "--if-idle", "--prediction", "50", "--operator", "owner")
+    assert "queue is empty" in keyed.run(*opening).stderr
+    keyed.run("round", "queue", *QUESTION, "--operator", "owner")
+    keyed.run("round", "queue", *QUESTION, "--question", "Second?", "--operator", "owner")
+    keyed.run("round", "queue", *QUESTION, "--question", "A | B?", "--operator", "owner", code=1)
+    assert b"coffee" not in b"".join(keyed.snapshot().values()).lower()
+    keyed.run(*opening)
+    assert "round is running" in keyed.run(*opening).stderr
+    assert keyed.read("rounds/1")["question"] == "Tea or coffee?"
+    assert (
+        keyed.run("round", "queue", "--list", "--operator", "owner").stdout
+        == "queue/000002.locked  Second?  Tea / Coffee\n"
+    )
+
+
+def test_the_contracts_preimage():
+    round = Question("Would you rather fly or be invisible?", "Fly", "Be invisible").as_round(
+        "12", None, None
+    )
+    seal = hashlib.sha256(round_preimage("OUTGUESS", round, 62.0, SALT).encode()).hexdigest()
+    assert seal == "32dc56ed5366986d39d37387b5066ab77f4211ef50e8fcb19245269e15207164"
+    for share, text in ((100, "100% Fly / 0% Be"), (0.0, "0% Fly / 100% Be"), (64.1, "64.1% Fly / 35.9% Be")):
+        assert f": {text} " in round_preimage("OUTGUESS", round, share, SALT)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "verdict", "actual", "error"),
+    [
+        (12, 7, "void", 63.2, 1.2),
+        (12, 8, "ai", 60.0, 2.0),
+        (520, 480, "ai", 52.0, 10.0),
+        (519, 481, "humanity", 51.9, 10.1),
+        (1441, 559, "humanity", 72.1, 10.1),  # 72.05 rounds up
+        (1039, 961, "ai", 52.0, 10.0),  # and so does 51.95
+        (0, 0, "void", None, None),
+    ],
+)
+def test_verdicts_at_the_edges(repo, a, b, verdict, actual, error):
+    repo.round()
+    repo.settle(votes_a=a, votes_b=b)
+    [score] = repo.json("score", now="2027-07-01")["rounds"]
+    assert (score["verdict"], score["votes"], score["actual_a"], score["error"]) == (
+        verdict,
+        a + b,
+        actual,
+        error,
+    )
+
+
+@pytest.mark.parametrize(
+    ("opens", "season", "verdict"), [("14:59:59", "s1", "ai"), ("15:00:00", "s2", "void")]
+)
+def test_a_seasons_boundary_in_the_ledgers_zone(repo, opens, season, verdict):
+    seasons = [{"id": "s1", "starts": "2027-01-01"}, {"id": "s2", "starts": "2027-06-03", "min_votes": 51}]
+    repo.patch("ledger", timezone="Asia/Tokyo", seasons=seasons)
+    repo.round(opens=f"2027-06-02T{opens}Z")
+    repo.settle()
+    [score] = repo.json("score", now="2027-07-01")["rounds"]
+    assert (score["season"], score["verdict"]) == (season, verdict)
+
+
+def test_a_round_that_is_never_revealed_counts_for_humanity(repo):
+    repo.round()
+    assert repo.json("score", now="2027-06-10T11:59:59Z")["rounds"][0]["verdict"] == "open"
+    score = repo.json("score", now="2027-06-10T12:00:00Z")
+    assert (score["rounds"][0]["verdict"], score["rounds"][0]["votes"]) == ("forfeit", None)
+    assert (score["seasons"][0]["humanity"], score["seasons"][0]["forfeit"]) == (1, 1)
+    assert "forfeit" in repo.run("score", now="2027-07-01").stdout
+
+
+def test_the_model_is_told_the_game_and_the_past_that_fits(keyed, serve):
+    keyed.round()
+    keyed.settle()
+    keyed.merge()
+    model = Model(
+        (429, "Slow down", {"Retry-After": 0}), "Sixty-ish!", '{"percent": 0.62}', f"```json\n{ANSWER}\n```"
+    )
+    flags = (*OPEN, "--endpoint", f"{serve(model)}/v1", "--model", "set-model")
+    keyed.run(*flags, now="2027-07-01")
+    rules, question = (each["content"] for each in model.requests[-1]["messages"])
+    assert "playing against you" in rules and "within 10 points" in rules
+    assert '"predicted_a": 62.0, "actual_a": 62.0, "error": 0.0' in question
+    run = keyed.read(f"runs/{keyed.read('rounds/13')['run']}")
+    assert (run["model"], run["served_model"]) == ("set-model", "served-model")
+    keyed.run(*flags, "--history", "50", now="2027-07-01")
+    assert "invisible" not in str(model.requests[-1])
+
+
+@pytest.mark.parametrize("failure", [lambda _: time.sleep(1), Model((401, "No")), Model('{"percent": 150}')])
+def test_failing_over_and_never_inventing(keyed, serve, failure):
+    flags = (*OPEN, "--endpoint", f"{serve(failure)}/v1", "--model", "first", "--timeout", "0.5")
+    assert "No model answered" in keyed.run(*flags, code=2).stderr
+    assert keyed.git("status", "--porcelain") == ""
+    plain = Model((400, "No structured output"), ANSWER, served=None)
+    keyed.run(
+        *flags,
+        "--timeout",
+        "20",
+        env={"ONRECORD_FALLBACK_URL": f"{serve(plain)}/v1", "ONRECORD_FALLBACK_MODEL": "second"},
+    )
+    run = keyed.read(f"runs/{keyed.read('rounds/1')['run']}")
+    assert (
+        run["model"] == "second" and "served_model" not in run and "response_format" not in plain.requests[-1]
+    )
+
+
+def test_backtest(repo, serve, tmp_path):
+    (tmp_path / "polls.csv").write_text(
+        "question,option_a,option_b,actual_a,votes_a,votes_b\nOne?,A,B,81.5%,,\nTwo?,A,B,,23,27\nThree?,A,B,65,,\n"
+    )
+    model = Model(ANSWER)
+    figures = repo.json(
+        "round", "backtest", tmp_path / "polls.csv", "--endpoint", f"{serve(model)}/v1", "--model", "m"
+    )
+    assert figures == {
+        "n": 3,
+        "mean_absolute_error": 38.5 / 3,
+        "baseline_error": 50.5 / 3,
+        "majority": {"n": 3, "picked": 2},
+        "unanswered": 0,
+    }
+    assert "81.5" not in str(model.requests) and "27" not in str(model.requests)
+
+
+@pytest.fixture
+def llama():
+    weights = os.environ.get("TESTS_GGUF") or pytest.skip("TESTS_GGUF names no model; .ci/run makes one")
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    flags = [
+        "--model",
+        weights,
+        "--alias",
+        "smollm2",
+        "--host",
+        "127.0.0.1",
+        "--port",
+        str(port),
+        "--temp",
+        "0",
+        "--threads",
+        "1",
+    ]
+    with subprocess.Popen(
+        [program("llama-server"), *flags, "--ctx-size", "2048"], stderr=subprocess.DEVNULL
+    ) as server:
+        try:
+            session = requests.Session()
+            session.mount(
+                "http://",
+                requests.adapters.HTTPAdapter(
+                    max_retries=requests.adapters.Retry(
+                        40, backoff_factor=0.2, backoff_max=2, status_forcelist=[503]
+                    )
+                ),
+            )
+            session.get(f"http://127.0.0.1:{port}/health", timeout=10)
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            server.kill()
+
+
+def test_a_real_model_opens_a_round(keyed, llama, tmp_path):
+    keyed.run(
+        *OPEN, "--endpoint", llama, "--model", "HuggingFaceTB/SmolLM2-135M-Instruct", "--timeout", "600"
+    )
+    assert keyed.judged("owner") == set()
+    assert keyed.read(f"runs/{keyed.read('rounds/1')['run']}")["served_model"] == "smollm2"
+    keyed.merge()
+    (tmp_path / "none.json").write_text("[]")
+    keyed.run(*SETTLE, "--comments", tmp_path / "none.json", now=CLOSED)
+    assert keyed.read("rounds/1")["result"]["reasoning"] and keyed.judged("owner", now=CLOSED) == set()

@@ -1,0 +1,343 @@
+"""The site, as files and in a real browser."""
+
+import gzip
+import hashlib
+import json
+import re
+import shutil
+import subprocess
+from urllib.parse import unquote, urlsplit
+
+import feedparser
+import pytest
+import requests
+import vobject
+from axe_playwright_python.sync_playwright import Axe
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+from kit import COMMAND, NOW, ROOT, Repo, program
+from servers import serving_folder
+
+HOSTILE = "<img src=x onerror=\"alert(1)\"> </title></textarea> **b** [l](/x){: id=p } {{ 7*7 }} &amp; `c` \\ a;b,c 'q' 🚢"
+LINES = f"{HOSTILE}\n\n# Heading\n\t```\n</div>\nEND:VEVENT"
+KINDS = (
+    "",
+    "predictions/",
+    "predictions/footbridge/",
+    "predictions/salmon/",
+    "predictions/cycle-lane/",
+    "rounds/",
+    "rounds/1/",
+    "rounds/4/",
+    "scores/",
+    "forecasters/fictional-model/",
+    "trust/",
+    "data/",
+    "pages/about/",
+)
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    said = Repo(folder).run("demo", "town").stdout
+    assert said.index("error[frozen]") < said.index("This may not merge") < said.index("This may merge")
+    return Repo(folder / "town")
+
+
+@pytest.fixture(scope="module")
+def address(demo):
+    """Under a sub-path."""
+    with serving_folder(demo.root) as top:
+        yield f"{top}/build/site/"
+
+
+def files_of(site):
+    return {
+        path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()
+    }
+
+
+def broken_links(site):
+    for path in site.rglob("index.html"):
+        for tag in BeautifulSoup(path.read_text(), "html.parser").select("[href], [src]"):
+            link = urlsplit(tag.get("href") or tag["src"])
+            target = (path.parent / unquote(link.path)).resolve()
+            if link.netloc and (tag.name == "a" or tag.get("rel") == ["canonical"]):
+                continue
+            if (
+                link.netloc
+                or not target.is_relative_to(site)
+                or not (target.is_file() or (target / "index.html").is_file())
+            ):
+                yield path, tag
+
+
+def test_the_demo_is_a_sound_ledger_with_a_whole_site(demo):
+    site = demo.root / "build/site"
+    assert demo.errors("audit") == set() and demo.git("status", "--porcelain") == ""
+    assert list(broken_links(site)) == []
+    assert demo.git("rev-parse", "HEAD") in (site / "index.html").read_text()
+    for path in (
+        "rounds/1/preimage.txt",
+        "api/records.jsonl",
+        "badge.svg",
+        "exports/csv.zip",
+        "exports/ledger.sqlite",
+    ):
+        assert (site / path).stat().st_size
+    api = {
+        name: json.loads((site / f"api/{name}.json").read_text())
+        for name in ("predictions", "round", "record", "scores")
+    }
+    assert api["scores"] == demo.json("score") and api["round"] == api["record"][-1]
+    assert (api["round"]["verdict"], api["round"]["result"], api["round"]["votes"]) == ("open", None, None)
+    assert len(api["predictions"]) == 16 and "untrusted" in (site / "llms.txt").read_text()
+
+
+def test_a_second_build_is_the_same_byte_for_byte(demo, tmp_path):
+    environment = {
+        "PATH": "/usr/bin:/bin",
+        "PYTHONHASHSEED": "7",
+        "SOURCE_DATE_EPOCH": "0",
+        "TZ": "Asia/Tokyo",
+    }
+    subprocess.run(
+        [*COMMAND, "build", "--out", tmp_path / "again", "--now", NOW],
+        cwd=demo.root,
+        env=environment,
+        check=True,
+    )
+    assert files_of(tmp_path / "again") == files_of(demo.root / "build/site")
+
+
+def test_zensical_builds_the_same_pages(demo, tmp_path):
+    demo.run("build", "--sources", "--out", tmp_path / "sources")
+    subprocess.run([program("zensical"), "build"], cwd=tmp_path / "sources", check=True)
+    assert list(broken_links(tmp_path / "sources/out")) == []
+    for kind in KINDS:
+        theirs, ours = (
+            BeautifulSoup((x / kind / "index.html").read_text(), "html.parser")
+            for x in (tmp_path / "sources/out", demo.root / "build/site")
+        )
+        assert (theirs.title.text, theirs.article.text.split()) == (
+            ours.title.text,
+            ours.article.text.split(),
+        )
+
+
+def test_build_never_deletes_what_it_did_not_make(repo):
+    site = repo.build()
+    repo.build()
+    (site / "notes.txt").write_text("Mine")
+    for out in (site, repo.root, repo.root / "data", repo.root / "data/new", repo.root.parent):
+        repo.run("build", "--out", out, code=2)
+    assert (site / "notes.txt").exists() and repo.git("status", "--porcelain") == ""
+
+
+def test_a_plain_mkdocs_build_destroys_nothing(tmp_path):
+    for name in ("site", "docs"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "mkdocs.yml", tmp_path)
+    subprocess.run([program("mkdocs"), "build", "--strict"], cwd=tmp_path, check=True)
+    assert files_of(tmp_path / "site") == files_of(ROOT / "site")
+
+
+def test_an_empty_ledger_and_an_open_one_say_so(repo):
+    assert "4 bets on record, all still open." in (repo.build() / "index.html").read_text()
+    shutil.rmtree(repo.root / "data/predictions")
+    site = repo.build()
+    assert "No bet is on record yet." in (site / "index.html").read_text() and list(broken_links(site)) == []
+    assert json.loads((site / "api/round.json").read_text()) is None
+
+
+@pytest.fixture
+def hostile(repo):
+    repo.patch("ledger", title=HOSTILE, url="https://example.org/ledger/")
+    for id in ("ferry", "otter"):
+        repo.patch(
+            f"predictions/{id}",
+            title=HOSTILE,
+            statement=LINES,
+            criteria=[LINES],
+            thesis=LINES,
+            tags=[HOSTILE],
+        )
+    repo.forecast(at="2027-02-01T00:00:00Z", note=LINES)
+    repo.patch("forecasters/seer", name=HOSTILE)
+    repo.resolve(note=LINES)
+    repo.patch("sources/src-ferry-checker", title=HOSTILE, quote=LINES, url='https://example.org/"><img>')
+    repo.round(question=HOSTILE, option_a=HOSTILE)
+    (repo.root / "pages").mkdir()
+    (repo.root / "pages/own.md").write_text("# {{ ledger.title }}\n\n{{ bets[1].statement }}\n")
+    return repo.build()
+
+
+def test_record_text_shows_as_typed_and_is_never_live(hostile, page):
+    with serving_folder(hostile) as top:
+        for kind in (
+            "",
+            "predictions/",
+            "predictions/ferry/",
+            "rounds/",
+            "rounds/12/",
+            "scores/",
+            "forecasters/seer/",
+            "pages/own/",
+        ):
+            page.goto(f"{top}/{kind}", wait_until="networkidle")
+            assert page.locator("img, #p, [onerror], a[href='/x']").count() == 0, kind
+            assert HOSTILE in page.text_content("article") and HOSTILE in page.title()
+        assert LINES in page.text_content("article")
+        page.goto(f"{top}/predictions/ferry/")
+        assert page.inner_text("h1") == page.inner_text("blockquote") == LINES
+        assert page.get_attribute("[property='og:title']", "content") == HOSTILE
+
+
+def test_the_feed_and_the_calendar_by_independent_parsers(hostile):
+    feed = feedparser.parse((hostile / "feed.xml").read_bytes())
+    assert (feed.bozo, feed.version, len(feed.entries), feed.feed.title) == (False, "atom10", 6, HOSTILE)
+    [entry] = [each for each in feed.entries if each.title == f"Confirmed: {HOSTILE}"]
+    assert (entry.summary, entry.summary_detail.type, entry.link) == (
+        LINES,
+        "text/plain",
+        "https://example.org/ledger/predictions/ferry/",
+    )
+    events = vobject.readOne((hostile / "deadlines.ics").read_bytes().decode()).vevent_list
+    assert [str(each.dtstart.value) for each in events] == ["2027-12-31"] * 3
+    assert events[1].summary.value == HOSTILE and events[1].description.value.startswith(LINES)
+    assert list(broken_links(hostile)) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (
+            '{{ claim(counts.open == counts.total, "all predictions are open") }}',
+            '"all predictions are open" is no longer true',
+        ),
+        ("{{ counts.opne }}", "opne"),
+        ("{{ claim.__globals__ }}", "unsafe"),
+        ('[Gone]({{ link("predictions/gone/") }})', "no `predictions/gone/`"),
+        ("{% if %}", "Expected"),
+    ],
+)
+def test_a_stale_page_fails_the_build_with_its_line(repo, line, cause):
+    (repo.root / "pages").mkdir()
+    (repo.root / "pages/about.md").write_text(
+        "# About\n\n{{ claim(counts.open == 4, 'Open') }}: {{ counts.open }}.\n"
+    )
+    assert "Open: 4." in (repo.build() / "pages/about/index.html").read_text()
+    repo.resolve()
+    (repo.root / "pages/about.md").write_text(f"# About\n\n{line}\n")
+    said = repo.run("build", code=1).stderr
+    assert "pages/about.md:3:" in said and cause in said
+
+
+def test_an_edition_is_frozen_and_cited(repo):
+    citation = repo.run("edition").stdout
+    assert repo.run("edition").stdout == citation
+    repo.resolve()
+    repo.run("edition")
+    first, second = json.loads((repo.build() / "editions/index.json").read_text())
+    archive = repo.root / "editions" / first["file"]
+    assert hashlib.sha256(archive.read_bytes()).hexdigest() == first["sha256"] and first["sha256"] in citation
+    assert (
+        len(gzip.decompress(archive.read_bytes()).splitlines()) == first["records"] == second["records"] - 2
+    )
+    archive.write_bytes(b"other")
+    assert "checksum" in repo.run("build", code=1).stderr
+
+
+def test_serve_rebuilds_and_outlives_a_broken_record(repo):
+    command = [*COMMAND, "serve", "--port", "0", "--now", NOW]
+    with subprocess.Popen(
+        command, cwd=repo.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            url = re.search(r"http\S+", server.stdout.readline())[0]
+            repo.patch("predictions/ferry", titel="Renamed")
+            assert any("last good site" in line for line in server.stderr)
+            assert "The ferry will come." in requests.get(url, timeout=10).text
+            repo.patch("predictions/ferry", titel=None, title="Renamed")
+            assert any("Rebuilt" in line for line in server.stderr)
+            assert "Renamed" in requests.get(url, timeout=10).text
+        finally:
+            server.terminate()
+
+
+def test_the_table_filters_with_the_filter_in_the_address(page, address):
+    names = page.locator("#bets tbody a")
+    page.goto(f"{address}predictions/")
+    page.select_option("[name=status]", "refuted")
+    page.select_option("[name=tag]", "transport")
+    page.select_option("[name=sort]", "latest")
+    expect(names).to_have_text(["The footbridge opens", "A tram to the beach"])
+    page.fill("[name=q]", "BEACH council")
+    expect(page).to_have_url(
+        f"{address}predictions/?q=BEACH+council&status=refuted&tag=transport&sort=latest"
+    )
+    page.reload()
+    expect(names).to_have_text(["A tram to the beach"])
+    names.click()
+    expect(page.locator("h1")).to_contain_text("tram")
+    page.goto(f"{address}predictions/?year=2028")
+    expect(names).to_have_text(["Trains stop again"])
+
+
+def test_a_long_table_is_paged_with_and_without_javascript(repo, browser, page):
+    for number in range(210):
+        repo.bet(f"b{number}", run="first")
+    with serving_folder(repo.build()) as top, browser.new_context(java_script_enabled=False) as plain:
+        reader = plain.new_page()
+        reader.goto(f"{top}/predictions/")
+        reader.click("text=Later deadlines")
+        expect(reader.locator("#bets tbody tr")).to_have_count(14)
+        page.goto(f"{top}/predictions/")
+        page.click("text=Show more")
+        expect(page.locator("#bets tbody tr")).to_have_count(214)
+
+
+def test_a_seal_and_a_receipt_in_the_browser(page, address, demo):
+    page.goto(f"{address}rounds/1/")
+    page.click("#seal button")
+    expect(page.locator("#seal output")).to_have_text("It matches the seal.")
+    page.fill("[name=preimage]", page.input_value("[name=preimage]").replace("62%", "58%"))
+    page.click("#seal button")
+    expect(page.locator("#seal output")).to_contain_text("does not match")
+    page.goto(f"{address}trust/")
+    receipt = (demo.root / "build/site/predictions/footbridge/resolution.json").read_bytes()
+    for content, verdict in (
+        (receipt, "Intact"),
+        (receipt.replace(b"refuted", b"confirmed"), "TAMPERED"),
+        (b"{", "not a receipt"),
+    ):
+        page.set_input_files(
+            "[type=file]", {"name": f"{verdict}.json", "mimeType": "application/json", "buffer": content}
+        )
+        expect(page.locator("#receipt output")).to_contain_text(verdict)
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_kind_of_page_is_accessible_and_loads_only_its_own_files(page, address, scheme, width):
+    faults = []
+    page.on(
+        "request", lambda request: request.url.startswith((address, "data:")) or faults.append(request.url)
+    )
+    page.on(
+        "console", lambda message: message.type == "error" and faults.append((message.text, message.location))
+    )
+    page.on("pageerror", faults.append)
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(color_scheme=scheme)
+    for kind in KINDS:
+        page.goto(address + kind)
+        page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
+        found = Axe().run(page, options={"preload": False}).response["violations"]
+        faults += [
+            (kind, x["id"], x["nodes"][0]["html"]) for x in found if x["impact"] in ("serious", "critical")
+        ]
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, kind
+    assert faults == []
