@@ -1,0 +1,119 @@
+"""Makes fictional ledgers of any size, with records of about 1.5 KB."""
+
+import random
+import subprocess
+from pathlib import Path
+
+NOW = "2028-06-01"
+WORDS = "ferry harbour council bridge market river orchard library notice season record window survey".split()
+SETTINGS = "format: 1\nname: BENCH\ntitle: A benchmark\nepoch: 2027-01-01\nmaintainers: [owner]\n"
+chance = random.Random(0)
+
+
+def prose(words):
+    return " ".join(chance.choices(WORDS, k=words)).capitalize() + "."
+
+
+def run(kind, operator, date, note=1):
+    return f"date: {date}\nkind: {kind}\noperator: {operator}\nnote: {prose(note)}\n"
+
+
+def bet(number, run="first"):
+    return (
+        f"title: {prose(4)}\nstatement: {prose(25)}\ncriteria:\n- {prose(35)}\n- {prose(35)}\n"
+        f"excludes:\n- {prose(15)}\nresolve_by: {2029 + number % 4}-{1 + number % 12:02}-28\n"
+        f"evidence_kinds: [notice]\nthesis: {prose(50)}\npriority: {number % 100}\n"
+        f"tags: [{WORDS[number % 7]}]\nrun: {run}\n"
+    )
+
+
+def resolution(number, run, date):
+    return (
+        f"reviewed: [{run}]\nresolution:\n  outcome: confirmed\n  date: {date}\n  run: {run}\n"
+        f"  evidence: [src-{number}]\n  note: {prose(15)}\n"
+    )
+
+
+def source(number, run, date):
+    return (
+        f"url: https://example.org/{number}\ntitle: {prose(5)}\nkind: notice\nquote: {prose(180)}\n"
+        f"accessed: {date}\nrun: {run}\n"
+    )
+
+
+def start():
+    return {"ledger": SETTINGS, "runs/first": run("authoring", "author", "2027-01-01")}
+
+
+def bets(count, resolved_every=3):
+    """A third of the bets are resolved, each with a source and a run of its own."""
+    records = start()
+    for number in range(count):
+        records[f"predictions/b{number}"] = bet(number)
+        if number % resolved_every == 0:
+            records[f"predictions/b{number}"] += resolution(number, f"r{number}", "2028-01-04")
+            records[f"runs/r{number}"] = run("verification", "checker", "2028-01-04", note=190)
+            records[f"sources/src-{number}"] = source(number, f"r{number}", "2028-01-04")
+    return records
+
+
+def mixed(records):
+    return bets(records * 3 // 5)
+
+
+def forecasts(count, forecasters=100, entries=10):
+    """Ten entries with notes make a file of about 1.5 KB."""
+    questions = count // forecasters // entries
+    records = bets(questions, resolved_every=1)
+    for who in range(forecasters):
+        records[f"forecasters/f{who}"] = f"name: Forecaster {who}\nkind: person\noperator: login-{who}\n"
+        for number in range(questions):
+            records[f"forecasts/b{number}/f{who}"] = "forecasts:\n" + "".join(
+                f"- at: 2027-{1 + entry:02}-01T10:{who % 60:02}:00Z\n  p: {chance.randrange(101) / 100}\n  note: {prose(14)}\n"
+                for entry in range(entries)
+            )
+    return records
+
+
+def resolving(records, numbers, run_id):
+    changed = {f"runs/{run_id}": run("verification", "checker", NOW)}
+    for number in numbers:
+        changed[f"predictions/b{number}"] = records[f"predictions/b{number}"] + resolution(
+            number, run_id, NOW
+        )
+        changed[f"sources/src-{number}"] = source(number, run_id, NOW)
+    return changed
+
+
+def history(commits):
+    """Commits that in turn write a bet and resolve it."""
+    yield start()
+    for number in range(commits // 2):
+        written = {
+            f"runs/w{number}": run("authoring", "author", NOW),
+            f"predictions/b{number}": bet(number, f"w{number}"),
+        }
+        yield written
+        yield resolving(written, [number], f"r{number}")
+
+
+def write(root: Path, records):
+    for name, text in records.items():
+        path = root / "data" / f"{name}.yaml"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    return root
+
+
+def commit(root: Path, changes):
+    """One commit on main for each set of records, packed as a clone's would be."""
+    stream = []
+    for records in changes:
+        stream.append("commit refs/heads/main\ncommitter Bench <bench@example.org> 0 +0000\ndata 0\n")
+        stream += [
+            f"M 644 inline data/{name}.yaml\ndata {len(text)}\n{text}\n" for name, text in records.items()
+        ]
+    subprocess.run(["git", "init", "--quiet", "--initial-branch=main", root], check=True)
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=root, input="".join(stream).encode(), check=True)
+    subprocess.run(["git", "reset", "--quiet", "--hard"], cwd=root, check=True)
+    return root
