@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 NOW = "2028-06-01"
-WORDS = "ferry harbour council bridge market river orchard library notice season record window survey".split()
+WORDS = ("ferry", "harbour", "council", "bridge", "market", "river", "orchard", "library", "notice", "season")
 SETTINGS = "format: 1\nname: BENCH\ntitle: A benchmark\nepoch: 2027-01-01\nmaintainers: [owner]\n"
 chance = random.Random(0)
 
@@ -69,7 +69,8 @@ def forecasts(count, forecasters=100, entries=10):
         records[f"forecasters/f{who}"] = f"name: Forecaster {who}\nkind: person\noperator: login-{who}\n"
         for number in range(questions):
             records[f"forecasts/b{number}/f{who}"] = "forecasts:\n" + "".join(
-                f"- at: 2027-{1 + entry:02}-01T10:{who % 60:02}:00Z\n  p: {chance.randrange(101) / 100}\n  note: {prose(14)}\n"
+                f"- at: 2027-{1 + entry:02}-01T10:{who % 60:02}:00Z\n"
+                f"  p: {chance.randrange(101) / 100}\n  note: {prose(14)}\n"
                 for entry in range(entries)
             )
     return records

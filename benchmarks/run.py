@@ -1,4 +1,4 @@
-"""Prints each speed ratio against its target. Name groups to run only those: check, change, score, audit, build."""
+"""Prints each speed ratio against its target. Name groups, such as `check` or `build`, to run only those."""
 
 import os
 import subprocess
@@ -43,7 +43,8 @@ def report(work, against, ours, theirs, most=None, least=None):
         (f"at most {most}", ratio <= most) if most else (f"at least {least} times as fast", ratio >= least)
     )
     print(
-        f"| {work} | {against} | {ours:.2f} s, {theirs:.2f} s | {ratio:.2f} | {target}{'' if met else ': MISSED'} |",
+        f"| {work} | {against} | {ours:.2f} s, {theirs:.2f} s | {ratio:.2f} "
+        f"| {target}{'' if met else ': MISSED'} |",
         flush=True,
     )
 
@@ -64,7 +65,7 @@ def check(scratch):
             BIN / "check-jsonschema",
             "--schemafile",
             SCHEMAS / f"{kind}.schema.json",
-            *os.listdir(small / "data" / f"{kind}s"),
+            *(path.name for path in (small / "data" / f"{kind}s").iterdir()),
             tries=1,
         )
         for kind in ("prediction", "run", "source")

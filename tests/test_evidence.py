@@ -147,7 +147,7 @@ def test_a_page_that_drips_runs_out_of_time(serve):
             time.sleep(0.1)
         return ""
 
-    with pytest.raises(fetching.Unreachable, match="more than 0.5 seconds"):
+    with pytest.raises(fetching.Unreachable, match=r"more than 0\.5 seconds"):
         fetching.fetch(serve(drip), fetching.guard(allow_private=True), seconds=0.5)
 
 

@@ -1,4 +1,4 @@
-"""Each rule refuses a cheat, and accepts the cheat's honest twin, through `check --base` on a real repository.
+"""Each rule refuses a cheat, and accepts its honest twin, through `check --base` on a real repository.
 
 A case makes one or the other, and may return who submits it; by default that is `checker`.
 """

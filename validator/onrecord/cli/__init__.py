@@ -53,7 +53,7 @@ class Commands(click.Group):
             tell(f"error: {error.strerror or error}" + (f": {error.filename}" if error.filename else ""))
         except (KeyboardInterrupt, click.Abort):
             tell("\nStopped.")
-        ctx.exit(CannotRun.exit_code)
+        return ctx.exit(CannotRun.exit_code)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

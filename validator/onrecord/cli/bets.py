@@ -108,9 +108,8 @@ def _walk_through(edit: Edit, bet: Prediction, guided: bool) -> None:
         tell(criterion)
         held += [ask(None, "", "Does it hold?", answers)] if guided else []
     if held:
-        tell(
-            f"Your answers point to: {'refuted' if 'no' in held else 'ambiguous' if 'unclear' in held else 'confirmed'}."
-        )
+        outcome = "refuted" if "no" in held else "ambiguous" if "unclear" in held else "confirmed"
+        tell(f"Your answers point to: {outcome}.")
     tell("")
 
 

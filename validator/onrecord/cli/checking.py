@@ -111,9 +111,7 @@ def audit(since: str | None, kept: tuple[Path, ...], now: Now, strict: bool, for
 
     saved = {str(path): read_up_to(path, LARGEST_CHECKPOINT) for path in kept}
     result = audit(Repository(ledger_root()), Chain(open_ledger(now)), since, saved, progress)
-    tell(
-        f"Replayed {plural(result.commits, 'commit')}, and checked {plural(result.checkpoints, 'checkpoint')}."
-    )
+    tell(f"Replayed {plural(result.commits, 'commit')}; checked {plural(result.checkpoints, 'checkpoint')}.")
     _conclude(result.findings, strict, format, ("The history is sound", "The history breaks the rules"))
 
 

@@ -53,7 +53,7 @@ class Tour:
                 code = stop.code
         if code != expect:
             raise CannotRun(
-                f"The demo stopped at `onrecord {shlex.join(arguments)}`:\n{errors.getvalue()}{out.getvalue()}"
+                f"The demo stopped at {shlex.join(arguments)}:\n{errors.getvalue()}{out.getvalue()}"
             )
         return out.getvalue().strip()
 
@@ -205,5 +205,6 @@ def demo(folder: Path, now: Now) -> None:
         say(f"$ onrecord check --base main --author {CHECKER}\n{tour.honest()}")
         tour.publish()
     say(
-        f"\n3. The site is in {folder / 'build' / 'site'}. To read it:\n\n  cd {shlex.quote(str(folder))} && onrecord serve"
+        f"\n3. The site is in {folder / 'build' / 'site'}. To read it:\n\n"
+        f"  cd {shlex.quote(str(folder))} && onrecord serve"
     )

@@ -108,7 +108,8 @@ def checkpoint(now: Now) -> None:
     say(f"{latest.sha256}  {latest.path}")
     if made:
         tell(
-            f"Stamped {plural(len(made.leaves), 'statement')} at {made.time.isoformat()}. Commit {made.path} to main."
+            f"Stamped {plural(len(made.leaves), 'statement')} at {made.time.isoformat()}. "
+            f"Commit {made.path} to main."
         )
     else:
         tell("Nothing is new since this checkpoint.")

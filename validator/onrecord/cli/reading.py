@@ -32,22 +32,24 @@ from onrecord.reports.story import story
 def list_bets(due_by: dt.date | None, status: str | None, now: Now, format: str) -> None:
     """List the bets, by deadline."""
     ledger = readable_ledger(now)
-    rows = [
-        {"id": bet.id, "statement": bet.statement, "status": ledger.status(bet), "resolve_by": day}
+    bets = [
+        bet
         for bet in ledger.by_deadline()
         if (ledger.status(bet) == status if status else not bet.deprecated)
         if not due_by or (bet.resolve_by and bet.resolve_by <= due_by)
-        for day in [bet.resolve_by.isoformat() if bet.resolve_by else None]
     ]
     if format == "json":
-        say_json(rows)
-    elif rows:
-        width = max(len(str(row["id"])) for row in rows)
-        lines = (
-            f"{row['resolve_by'] or 'undated':<10}  {row['status']:<10}  {row['id']:<{width}}  {row['statement']}"
-            for row in ({**each, "statement": one_line(str(each["statement"]))} for each in rows)
+        say_json(
+            [
+                {"id": x.id, "statement": x.statement, "status": ledger.status(x), "resolve_by": x.resolve_by}
+                for x in bets
+            ]
         )
-        say("\n".join(lines))
+    elif bets:
+        width = max(len(bet.id) for bet in bets)
+        for bet in bets:
+            deadline = str(bet.resolve_by or "undated")
+            say(f"{deadline:<10}  {ledger.status(bet):<10}  {bet.id:<{width}}  {one_line(bet.statement)}")
     else:
         tell("No bet matches." if ledger.ids(Prediction) else "No bets yet. Write one with `onrecord new`.")
 

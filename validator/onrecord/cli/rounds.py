@@ -92,7 +92,8 @@ def new_key(edit: Edit, replace: bool) -> str:
     # Printed first: a public half whose secret was never seen would be worse than none.
     edit.before_writing.append(lambda: say(made.secret_text))
     tell(
-        f"Keep the printed key as {KEY_VARIABLE}, in your environment or a repository secret. It is stored nowhere."
+        f"Keep the printed key as {KEY_VARIABLE}, in your environment or a repository secret. "
+        "It is stored nowhere."
     )
     return "Publish the ledger's key"
 

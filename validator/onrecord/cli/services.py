@@ -1,4 +1,4 @@
-"""The keys and endpoints that come from the environment, so that none is ever a flag or a file in the ledger."""
+"""Keys and endpoints. Secrets come from the environment, so that none is ever a flag or a file."""
 
 import os
 

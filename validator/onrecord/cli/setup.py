@@ -97,7 +97,8 @@ def init(
         tell("This folder is not the top of its repository, and GitHub runs workflows only from there.")
     tell(REPOSITORY_SETTINGS if scaffold.is_pinned(root) else f"{REPOSITORY_SETTINGS}\n{UNPINNED}")
     tell(
-        f"\nNext:\n  cd {shlex.quote(str(folder))}\n  git add . && git commit -m 'Start the ledger'\n  onrecord new"
+        f"\nNext:\n  cd {shlex.quote(str(folder))}\n"
+        "  git add . && git commit -m 'Start the ledger'\n  onrecord new"
     )
 
 

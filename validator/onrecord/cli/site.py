@@ -41,13 +41,7 @@ def _build(out: Path, now: Now, sources: bool = False) -> int:
     chain = Chain(sound_ledger(now))
     made = building.provenance(ledger_root(), chain, progress)
     pages = Pages(chain, made, progress)
-    files = building.project(pages)
-
-    def make(folder: Path) -> Path:
-        building.write_files(folder, files)
-        return folder if sources else building.run_mkdocs(folder)
-
-    building.replace(out, make)
+    building.replace(out, lambda folder: building.write_site(folder, pages, sources))
     if made.audit and (violations := errors_in(made.audit.findings)):
         tell(f"The site shows {plural(len(violations), 'violation')} that `onrecord audit` found.")
     return sum(path.endswith(".md") for path in pages.files)

@@ -28,6 +28,8 @@ from onrecord.records.ledger import Ledger, find_zone
 from onrecord.records.trees import read_up_to
 from onrecord.records.wording import plural
 
+FIELDS = ", ".join(spreadsheet.FIELDS)
+
 
 def _zone(name: str) -> ZoneInfo:
     if zone := find_zone(name):
@@ -47,7 +49,7 @@ def _column(text: str) -> tuple[str, str]:
     field, _, header = (part.strip() for part in text.partition("="))
     if field.lower() not in spreadsheet.FIELDS or not header:
         raise ValueError(
-            f"write FIELD=HEADER.{did_you_mean(field, spreadsheet.FIELDS)} The fields are {', '.join(spreadsheet.FIELDS)}"
+            f"write FIELD=HEADER.{did_you_mean(field, spreadsheet.FIELDS)} The fields are {FIELDS}"
         )
     return field.lower(), header
 
@@ -96,7 +98,7 @@ def import_group() -> None:
     "columns",
     type=Typed("field=header", _column),
     multiple=True,
-    help=f"Where a field is, or a template such as '{{team1}} beat {{team2}}'. Fields: {', '.join(spreadsheet.FIELDS)}.",
+    help=f"Where a field is, or a template such as '{{team1}} beat {{team2}}'. Fields: {FIELDS}.",
 )
 @click.option("--forecaster", type=TEXT, help="Who made the forecasts that name nobody; by default you.")
 @click.option(

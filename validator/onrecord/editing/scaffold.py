@@ -76,7 +76,8 @@ def generated(settings: Settings) -> dict[str, bytes]:
 def starters(settings: Settings) -> dict[str, bytes]:
     """Written once, and the owner's from then on."""
     readme = (
-        f"# {settings.title}\n\nA public ledger of predictions, kept with onrecord. The records are in `data/`.\n"
+        f"# {settings.title}\n\nA public ledger of predictions, kept with onrecord. "
+        "The records are in `data/`.\n"
         "To write, resolve or correct a bet, follow the matching page in `briefs/`.\n"
     )
     return {"README.md": readme.encode(), ".gitignore": b"/build/\n"}

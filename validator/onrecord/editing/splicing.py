@@ -22,7 +22,7 @@ class _Text:
         return int(self._starts[mark.line] + mark.column)
 
     def end(self, node: Any) -> int:
-        """Just past the node's last character. libyaml's own end takes in the comments that follow a block."""
+        """Just past the node's last character. libyaml's own end takes in the comments after a block."""
         while not isinstance(node, yaml.ScalarNode) and not node.flow_style:
             node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
         return len(self.text[: self.offset(node.end_mark)].rstrip(" \t\r\n"))

@@ -65,7 +65,8 @@ class History:
             one, other = getattr(known, name), getattr(question, name)
             if one and other and one != other:
                 raise AtFault(
-                    f"{place}: the question `{known.text[:200]}` has two {what}, {one} and {other}. Correct one or, "
+                    f"{place}: the question `{known.text[:200]}` has two {what}, {one} and {other}. "
+                    "Correct one or, "
                     "if these are two questions, give them ids, such as with --column 'id={question} {date}'."
                 )
         gaps = {name: value for name, value in vars(question).items() if not getattr(known, name)}

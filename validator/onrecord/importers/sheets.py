@@ -65,7 +65,8 @@ class Sheet:
             self._text = content.decode(encoding).removeprefix("\ufeff")
         except UnicodeError:
             raise AtFault(
-                f"{name} is not {encoding}. Save it as CSV UTF-8, or give --encoding, such as cp1252 or utf-16."
+                f"{name} is not {encoding}. Save it as CSV UTF-8, "
+                "or give --encoding, such as cp1252 or utf-16."
             ) from None
         csv.field_size_limit(LARGEST_CELL)
         self._columns: dict[str, int | None] = {}
@@ -78,7 +79,8 @@ class Sheet:
         for row in self.rows:
             if any(cell.strip() for cell in row.cells[len(header) :]):
                 raise AtFault(
-                    f"{row.place} has more cells than the header. Put quotes around a cell that holds {delimiter!r}."
+                    f"{row.place} has more cells than the header. "
+                    f"Put quotes around a cell that holds {delimiter!r}."
                 )
 
     def _lines(self, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:

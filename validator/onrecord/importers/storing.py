@@ -45,7 +45,8 @@ class Importer:
 
     def _bet(self, question: Question) -> str:
         text = _public(question.text)
-        id = f"{slug(_public(question.key) if question.own_id else text, 50) or 'question'}-{_digest(question.key)}"
+        stem = slug(_public(question.key) if question.own_id else text, 50) or "question"
+        id = f"{stem}-{_digest(question.key)}"
         if question.own_id and re.fullmatch(ID_PATTERN, question.key) and self._may_be(question.key, text):
             id = question.key
         elif question.own_id or not self._may_be(id, None):

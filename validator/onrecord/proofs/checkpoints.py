@@ -43,7 +43,8 @@ class Checkpoint(Struct, frozen=True, dict=True):
     @property
     def line(self) -> str:
         """The text that the authority stamped. Its hash is the checkpoint's."""
-        return f"{self.ledger} CHECKPOINT {self.number} | previous: {self.previous or 'none'} | root: {self.tree.root}"
+        previous = self.previous or "none"
+        return f"{self.ledger} CHECKPOINT {self.number} | previous: {previous} | root: {self.tree.root}"
 
     @property
     def sha256(self) -> str:

@@ -34,7 +34,7 @@ def receipt(statement: Statement, timestamp_of: Callable[[str], Data | None]) ->
 
 
 def encode(parts: Data) -> str:
-    """JSON, with the payload in canonical form on the second line, where `sed` and `sha256sum` can get at it."""
+    """JSON, with the payload in canonical form on the second line, for `sed` and `sha256sum`."""
 
     def member(name: str, value: Any) -> str:
         return f'"{name}": {json.dumps(value, indent=1) if name == "timestamp" else canonical(value)}'

@@ -1,16 +1,20 @@
 """Runs MkDocs on the pages, and puts the site in place."""
 
-import logging
+import os
+import re
 import shutil
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Mapping
-from logging.handlers import BufferingHandler
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import yaml
 
 from onrecord.errors import AtFault, CannotRun
 from onrecord.proofs.checkpoints import Chain
+from onrecord.publishing.downloads import downloads
 from onrecord.publishing.feeds import address
 from onrecord.publishing.pages import Pages, Provenance
 from onrecord.publishing.rendering import SITE, as_html, day
@@ -74,33 +78,34 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> Path:
     return folder
 
 
-def run_mkdocs(folder: Path) -> Path:
-    from mkdocs.commands.build import build
-    from mkdocs.config import load_config
-    from mkdocs.exceptions import MkDocsException
-
-    complaints, logger = BufferingHandler(capacity=2**30), logging.getLogger("mkdocs")
-    complaints.setLevel(logging.WARNING)
-    logger.addHandler(complaints)
-    try:
-        config = load_config(str(folder / "mkdocs.yml"), strict=True)
-        build(config)
-    except MkDocsException as error:
-        causes = " ".join(record.getMessage() for record in complaints.buffer)
-        raise AtFault(f"The site could not be built. {causes or error}") from None
-    finally:
-        logger.removeHandler(complaints)
-    out = Path(config.site_dir)
+def write_site(folder: Path, pages: Pages, sources: bool) -> Path:
+    """The finished site or, for `sources`, the project from which any builder can make it."""
+    write_files(folder, project(pages))
+    if sources:
+        write_files(folder / "pages", downloads(pages.chain, pages.scores))
+        return folder
+    command = [sys.executable, "-P", "-m", "mkdocs", "build", "--strict"]
+    with ThreadPoolExecutor() as pool:  # MkDocs takes one core, and the downloads another
+        mkdocs = pool.submit(subprocess.run, command, cwd=folder, capture_output=True, text=True)
+        files = downloads(pages.chain, pages.scores)
+    if (done := mkdocs.result()).returncode:
+        causes = re.findall(r"(?m)^(?:WARNING|ERROR) *- *(.+)", done.stderr) or done.stderr.splitlines()[-1:]
+        raise AtFault(f"MkDocs could not build the site. {' '.join(causes)}")
+    out = write_files(folder / "out", files)
     for unused in _UNUSED:
         shutil.rmtree(out / unused)
     # One carries the day of the build. The other links from the host's top, so it needs the site's address.
-    for name in ("sitemap.xml.gz", *([] if config.site_url else ["404.html"])):
+    for name in ("sitemap.xml.gz", *([] if pages.ledger.settings.url else ["404.html"])):
         (out / name).unlink()
     return out
 
 
 def _contents(folder: Path) -> set[str]:
-    return {path.relative_to(folder).as_posix() for path in folder.rglob("*")}
+    return {
+        f"{top}/{name}"[len(str(folder)) + 1 :]
+        for top, folders, files in os.walk(folder)
+        for name in folders + files
+    }
 
 
 def require_replaceable(out: Path) -> None:

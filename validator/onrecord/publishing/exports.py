@@ -87,13 +87,15 @@ class Export:
             ),
             _table(
                 "predictions",
-                "id status title statement criteria excludes starts:date resolve_by:date evidence_kinds thesis "
-                "priority:number horizon tags url run reviewed leads amendments deprecated",
+                "id status title statement criteria excludes starts:date resolve_by:date "
+                "evidence_kinds thesis priority:number horizon tags url run reviewed "
+                "leads amendments deprecated",
                 ({**data_of(bet), "status": ledger.status(bet)} for bet in bets),
             ),
             _table(
                 "resolutions",
-                "prediction overturned:boolean outcome date:date run evidence note criterion:integer known_on:date",
+                "prediction overturned:boolean outcome date:date run evidence note "
+                "criterion:integer known_on:date",
                 (
                     {**data_of(each), "prediction": bet.id, "overturned": at != ("resolution",)}
                     for bet in bets
@@ -102,8 +104,8 @@ class Export:
             ),
             _table(
                 "rounds",
-                "id question option_a option_b dial:boolean opens closes run seal locked vote_url result season "
-                "verdict votes:integer actual_a:number error:number",
+                "id question option_a option_b dial:boolean opens closes run seal locked vote_url "
+                "result season verdict votes:integer actual_a:number error:number",
                 (
                     {**data_of(x), "dial": x.dial, **rounds.judge(x, ledger)._asdict()}
                     for x in ledger.rounds()
@@ -121,7 +123,8 @@ class Export:
             ),
             _table(
                 "forecasts",
-                "id question forecaster probability:number outcome at resolve_by:date resolved_on:date tags url",
+                "id question forecaster probability:number outcome at "
+                "resolve_by:date resolved_on:date tags url",
                 self._importable(),
             ),
         ]

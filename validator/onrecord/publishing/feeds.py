@@ -59,9 +59,9 @@ def address(ledger: Ledger, path: str) -> str:
 
 def for_programs(ledger: Ledger, scores: Data) -> dict[str, bytes]:
     export, bets = Export(ledger), ledger.by_deadline()
-    rounds = [_round(ledger, each) for each in ledger.rounds()]
+    rounds = [round_data(ledger, each) for each in ledger.rounds()]
     return {
-        "api/predictions.json": msgspec.json.encode([_bet(ledger, bet) for bet in bets]),
+        "api/predictions.json": msgspec.json.encode([bet_data(ledger, bet) for bet in bets]),
         "api/round.json": msgspec.json.encode(rounds[-1] if rounds else None),
         "api/record.json": msgspec.json.encode(rounds),
         "api/scores.json": msgspec.json.encode(scores),
@@ -79,7 +79,7 @@ def _whole(part: msgspec.Struct | None) -> Data | None:
     return structs.asdict(part) if part else None
 
 
-def _bet(ledger: Ledger, bet: Prediction) -> Data:
+def bet_data(ledger: Ledger, bet: Prediction) -> Data:
     return structs.asdict(bet) | {
         "status": ledger.status(bet),
         "starts": ledger.starts(bet),
@@ -90,7 +90,7 @@ def _bet(ledger: Ledger, bet: Prediction) -> Data:
     }
 
 
-def _round(ledger: Ledger, round: Round) -> Data:
+def round_data(ledger: Ledger, round: Round) -> Data:
     revealed = {"result": _whole(round.result), "preimage": revealed_preimage(ledger.settings.name, round)}
     return structs.asdict(round) | judge(round, ledger)._asdict() | revealed
 

@@ -7,16 +7,16 @@ from typing import Any
 
 import msgspec
 
-from onrecord.proofs import ballots, checkpoints, receipts, timestamps, weighing
+from onrecord.proofs import ballots, timestamps, weighing
 from onrecord.proofs.checkpoints import Chain
-from onrecord.proofs.seals import forecast_preimage, revealed_preimage, sealed_statement
-from onrecord.proofs.statements import Statement, all_statements, statements_of
+from onrecord.proofs.seals import revealed_preimage
+from onrecord.proofs.statements import all_statements
 from onrecord.publishing import editions, feeds, views
+from onrecord.publishing.downloads import offers
 from onrecord.publishing.prose import prose_pages
 from onrecord.publishing.rendering import SITE, day, environment, with_front_matter
 from onrecord.records.bets import Prediction, Source
-from onrecord.records.fields import Data
-from onrecord.records.forecasts import Forecaster, Forecasts
+from onrecord.records.forecasts import Forecaster
 from onrecord.records.rounds import Round
 from onrecord.rules.audit import Audit
 from onrecord.rules.engine import Progress
@@ -50,20 +50,21 @@ class Pages:
         self.files: dict[str, bytes] = {}
         self.sections = dict(SECTIONS)
         ledger = self.ledger
-        self._bets, self._scores, self._forecasts = (
+        self._bets, self.scores, self._forecasts = (
             ledger.by_deadline(),
             scoreboard(ledger),
             files_by_bet(ledger),
         )
         imported = sum(ledger.is_import(bet.run) for bet in self._bets if not bet.deprecated)
-        self._headline = views.headline(self._scores["predictions"], imported)
+        self._headline = views.headline(self.scores["predictions"], imported)
         self._templates = environment()
         self._templates.globals |= {
             "ledger": ledger,
             "settings": ledger.settings,
-            "scores": self._scores,
+            "chain": chain,
+            "scores": self.scores,
             "headline": self._headline,
-            "forecasters": {row["id"]: row for row in self._scores["forecasters"]},
+            "forecasters": {row["id"]: row for row in self.scores["forecasters"]},
             "audit": provenance.audit,
             "violations": errors_in(provenance.audit.findings) if provenance.audit else [],
             "Source": Source,
@@ -77,6 +78,10 @@ class Pages:
         self._scoreboard()
         self._trust()
         self._data()
+        # Stand-ins, so that a page of the owner's may link to these. `downloads` has their contents.
+        self.files |= {
+            path: b"" for _, items in feeds.DOWNLOADS for path, _ in items if path not in self.files
+        }
         self._prose()
 
     def _page(
@@ -93,7 +98,7 @@ class Pages:
         self.files[f"{address}index.md"] = page.encode()
 
     def _home(self) -> None:
-        ledger, counts = self.ledger, self._scores["predictions"]
+        ledger, counts = self.ledger, self.scores["predictions"]
         settled = [(bet.resolution.date or dt.date.min, bet) for bet in self._bets if bet.resolution]
         self._page(
             "",
@@ -123,7 +128,7 @@ class Pages:
         self.files["assets/bets.json"] = msgspec.json.encode(index)
         shared = {
             "periods": views.timeline(ledger, bets),
-            "statuses": [status for status, count in self._scores["predictions"].items() if count],
+            "statuses": [status for status, count in self.scores["predictions"].items() if count],
             "tags": sorted({tag for bet in bets for tag in bet.tags}),
             "years": sorted({bet.resolve_by.year for bet in bets if bet.resolve_by}),
             "page_size": PAGE_SIZE,
@@ -148,20 +153,8 @@ class Pages:
                 **shared,
             )
 
-    def _receipt(self, folder: str, file: str, subject: str, statement: Statement) -> Data:
-        self.files[folder + file] = receipts.encode(
-            receipts.receipt(statement, self.chain.timestamp)
-        ).encode()
-        stamped = self.chain.first_stamped.get(statement.sha256)
-        return {"file": file, "subject": subject, "time": stamped[0].time if stamped else None}
-
     def _bet(self, bet: Prediction) -> None:
         ledger, address = self.ledger, f"predictions/{bet.id}/"
-        said = {each.payload["kind"]: each for each in statements_of(bet, ledger)}
-        offered = (
-            ("prediction", "receipt.json", "the bet's wording"),
-            ("resolution", "resolution.json", "the resolution"),
-        )
         self._page(
             address,
             "bet",
@@ -170,21 +163,9 @@ class Pages:
             bet=bet,
             first_thesis=next(filter(None, (version.thesis for version in bet.versions())), None),
             weighing=weighing.payload(ledger, bet) if bet.leads else None,
-            receipts=[
-                self._receipt(address, file, what, said[kind]) for kind, file, what in offered if kind in said
-            ],
+            receipts=offers(bet, ledger),
             **views.forecasts(ledger, bet, self._forecasts[bet.id]),
         )
-        for file in self._forecasts[bet.id]:
-            self._preimages(bet, file)
-
-    def _preimages(self, bet: Prediction, file: Forecasts) -> None:
-        name = self.ledger.settings.name
-        for entry in file.forecasts:
-            if entry.reveal:
-                statement = sealed_statement(name, bet, file.forecaster, entry) or bet.statement
-                preimage = forecast_preimage(name, bet.id, statement, file.forecaster, entry.reveal)
-                self.files[f"seals/{entry.seal}.txt"] = preimage.encode()
 
     def _rounds(self) -> None:
         rounds = [(each, judge(each, self.ledger)) for each in self.ledger.rounds()]
@@ -200,13 +181,6 @@ class Pages:
 
     def _round(self, round: Round) -> None:
         ledger, address = self.ledger, f"rounds/{round.id}/"
-        if preimage := revealed_preimage(ledger.settings.name, round):
-            self.files[f"{address}preimage.txt"] = preimage.encode()
-        offered = zip(
-            (("receipt.json", "the seal"), ("result.json", "the result")),
-            statements_of(round, ledger),
-            strict=False,
-        )
         self._page(
             address,
             "round",
@@ -216,13 +190,13 @@ class Pages:
             round=round,
             score=judge(round, ledger),
             season=ledger.season_of(round),
-            preimage=preimage,
+            preimage=revealed_preimage(ledger.settings.name, round),
             ballots=ballots,
-            receipts=[self._receipt(address, *names, statement) for names, statement in offered],
+            receipts=offers(round, ledger),
         )
 
     def _scoreboard(self) -> None:
-        scores = self._scores
+        scores = self.scores
         self._page(
             "scores/",
             "scores",
@@ -256,9 +230,6 @@ class Pages:
 
     def _trust(self) -> None:
         chain, audit = self.chain, self.provenance.audit
-        self.files |= {each.path: checkpoints.encode(each) for each in chain.sound}
-        if chain.sound:
-            self.files["trust/authority.pem"] = f"{chain.sound[-1].certificates}\n".encode()
         # Where nothing is stamped, the page says so once, and no statement need be hashed.
         said = all_statements(self.ledger) if chain.sound else ()
         recipes = (SITE / "recipes.sh").read_text(encoding="utf-8").split("\n\n")
@@ -268,7 +239,6 @@ class Pages:
             "Trust",
             "What this ledger proves, what it cannot, and how to check it yourself.",
             "trust",
-            chain=chain,
             authority=timestamps.describe(chain.sound[-1].certificates) if chain.sound else None,
             unstamped=sorted({each.path for each in said if each.sha256 not in chain.first_stamped}),
             cautions=[x for x in audit.findings if x.severity == "warning" and not x.acknowledged]
@@ -279,9 +249,10 @@ class Pages:
         )
 
     def _data(self) -> None:
-        archives, counts = editions.stored(self.ledger), self._scores["predictions"]
-        self.files |= feeds.for_programs(self.ledger, self._scores) | editions.files_of(archives)
-        text = f"{counts['confirmed']} won, {counts['refuted']} lost, {counts['open'] + counts['overdue']} to come"
+        archives, counts = editions.stored(self.ledger), self.scores["predictions"]
+        self.files |= editions.files_of(archives)
+        waiting = counts["open"] + counts["overdue"]
+        text = f"{counts['confirmed']} won, {counts['refuted']} lost, {waiting} to come"
         self.files["badge.svg"] = self._templates.get_template("badge.svg").render(text=text).encode()
         self._page(
             "data/",
@@ -293,16 +264,16 @@ class Pages:
         )
 
     def _prose(self) -> None:
-        ledger, counts = self.ledger, self._scores["predictions"]
+        ledger, counts = self.ledger, self.scores["predictions"]
         figures = {
             "ledger": {
                 name: getattr(ledger.settings, name) for name in ("name", "title", "epoch", "maintainers")
             },
             "today": ledger.today,
             "counts": {**counts, "total": sum(counts.values()) - counts["deprecated"]},
-            "bets": msgspec.Raw(self.files["api/predictions.json"]),
-            "rounds": msgspec.Raw(self.files["api/record.json"]),
-            "scores": self._scores,
+            "bets": [feeds.bet_data(ledger, bet) for bet in self._bets],
+            "rounds": [feeds.round_data(ledger, each) for each in ledger.rounds()],
+            "scores": self.scores,
         }
         for page in list(prose_pages(ledger, figures, self.files)):
             self.sections[page.address] = page.title

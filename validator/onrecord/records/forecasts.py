@@ -21,7 +21,7 @@ from onrecord.records.fields import (
 
 
 class Forecaster(Record, frozen=True):
-    """A person, agent or bot that gives probabilities. Only an imported one has `run`, or lacks `operator`."""
+    """One who gives probabilities. Only an imported one has `run`, or lacks `kind` or `operator`."""
 
     folder = "data/forecasters"
     name: Line

@@ -50,7 +50,7 @@ def why_misplaced(path: str) -> str:
     if kind is None or kind is Settings:
         return f"no record belongs here; besides ledger.yaml, records go in {', '.join(list(_BY_FOLDER)[1:])}"
     if path.count("/") != (3 if kind is Forecasts else 2):
-        return f"the place for this kind is {kind.path_of('<prediction>/<forecaster>' if kind is Forecasts else '<id>')}"
+        return "its place is " + kind.path_of("<prediction>/<forecaster>" if kind is Forecasts else "<id>")
     if not name.endswith(".yaml"):
         return "a record's name must end in .yaml"
     if kind is Source and not name.startswith("src-"):

@@ -13,8 +13,9 @@ def issue(round: Round, settings: Settings) -> tuple[str, str]:
     """The title and body of the issue that takes a round's ballots. A title is never read as Markdown."""
     page = f"on {settings.url.rstrip('/')}/rounds/{round.id}/" if settings.url else "on the round's page"
     body = (
-        f"Make your secret ballot {page} or with `onrecord round vote {round.id}`, and post it here as a comment, "
-        f"from {round.opens.isoformat()} until {round.closes.isoformat()}.\n\nThe seal is `{round.seal}`."
+        f"Make your secret ballot {page} or with `onrecord round vote {round.id}`, "
+        f"and post it here as a comment, from {round.opens.isoformat()} "
+        f"until {round.closes.isoformat()}.\n\nThe seal is `{round.seal}`."
     )
     return f"Round {round.id}: {round.question}"[:250], body
 
@@ -23,7 +24,8 @@ def result(round: Round, score: RoundScore) -> Iterator[str]:
     if not round.result:
         return
     actual = "" if score.actual_a is None else f", actual {score.actual_a:g}, error {score.error:g}"
-    yield f"Round {round.id}: {score.verdict}. {plural(score.votes or 0, 'vote')}; predicted {round.result.predicted_a:g}{actual}."
+    votes = plural(score.votes or 0, "vote")
+    yield f"Round {round.id}: {score.verdict}. {votes}; predicted {round.result.predicted_a:g}{actual}."
     if score.crowd_guess is not None:
         yield f"The crowd guessed {score.crowd_guess:g}, an error of {score.crowd_error:g}."
     if round.result.left_out and round.result.left_out.described:

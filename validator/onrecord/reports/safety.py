@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import date
 
 from onrecord.records.wording import printable
 
@@ -13,7 +14,7 @@ def defused(text: str) -> str:
 
 def as_json(value: object) -> str:
     """No line of JSON starts with `::`, and an escape hides `##[` with no loss."""
-    return json.dumps(value, indent=2, allow_nan=False).replace("##[", "#\\u0023[")
+    return json.dumps(value, indent=2, allow_nan=False, default=date.isoformat).replace("##[", "#\\u0023[")
 
 
 def in_markdown(text: str) -> str:

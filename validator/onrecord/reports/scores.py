@@ -11,8 +11,8 @@ from onrecord.scoring.scoreboard import FEWEST_RANKED
 MOST_ROWS = 20
 UNKNOWN = "-"
 _KEY = (
-    "Brier: 0 is perfect, and always saying 50% gives 0.25. Peer: above 0 beats the others on the same bets.\n"
-    f"A rank takes {FEWEST_RANKED} forecasts that had peers. `onrecord score --forecaster ID` shows one in full."
+    "Brier: 0 is perfect, and always saying 50% gives 0.25. Peer: above 0 beats the others.\n"
+    f"A rank takes {FEWEST_RANKED} forecasts that had peers. --forecaster ID shows one in full."
 )
 
 

@@ -10,7 +10,8 @@ from onrecord.records.ledger import Ledger
 def terms(ledger: Ledger, bet: Prediction) -> Iterator[str]:
     yield f"{bet.id} ({ledger.status(bet)})" + (f": {bet.title}" if bet.title else "")
     yield f"\n{bet.statement}\n"
-    yield f"Counts events from {ledger.starts(bet) or 'an unknown day'} through {bet.resolve_by or 'an unknown day'}."
+    first, last = (day or "an unknown day" for day in (ledger.starts(bet), bet.resolve_by))
+    yield f"Counts events from {first} through {last}."
     yield f"Written by {_by(ledger, bet.run)}."
     yield from (f"Does not count: {text}" for text in bet.excludes)
     if bet.evidence_kinds:

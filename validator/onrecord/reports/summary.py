@@ -97,5 +97,6 @@ def _resolution(ledger: Ledger, bet: Prediction, resolution: Resolution) -> Iter
     for source in filter(None, (ledger.get(Source, id) for id in resolution.evidence)):
         link = f'<a href="{text(quote(source.url, safe=":/?#[]@!$&()*+,;=%~"))}">{text(source.title)}</a>'
         checked = "the submitter found the quote on the page" if source.checked else "quote unchecked"
-        facts = f"{text(source.url)}; {source.kind}; published {source.published or 'on an unknown day'}; {checked}"
+        published = source.published or "on an unknown day"
+        facts = f"{text(source.url)}; {source.kind}; published {published}; {checked}"
         yield "Evidence", f"<blockquote>{text(source.quote)}</blockquote>{link} ({facts})"

@@ -113,7 +113,8 @@ def _check_stamps(chain: Chain) -> Iterator[Found]:
             message = f"checkpoint {checkpoint.number} stamped a part of this record that is gone or altered"
             yield STAMPED_GONE, checkpoint.leaves[index][65:], Problem(message)
         elif statement.due and checkpoint.time > statement.due:
-            times = f"{checkpoint.time:%Y-%m-%d %H:%M} UTC, and was due by {statement.due.astimezone(UTC):%Y-%m-%d %H:%M}"
+            stamped, due = (f"{x.astimezone(UTC):%Y-%m-%d %H:%M}" for x in (checkpoint.time, statement.due))
+            times = f"{stamped} UTC, and was due by {due}"
             yield (
                 STAMPED_LATE,
                 statement.path,

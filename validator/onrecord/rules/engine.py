@@ -23,21 +23,21 @@ UNREADABLE = frozenset(("file", "yaml", "schema", "unknown-key", "rule-crashed")
 
 def check(ledger: Ledger, progress: Progress = iter, warnings: bool = True) -> list[Finding]:
     """The whole ledger."""
-    found = [*_judge_files(ledger, progress(ledger.tree.files("data"))), *apply(ledger, SETTINGS_PATH)]
-    found = [each for each in found if warnings or each[0].severity == "error"]
+    found = [*_judge_files(ledger, progress(ledger.tree.files("data")), warnings)]
+    found += apply(ledger, SETTINGS_PATH, warnings=warnings)
     return [excused(finding, ledger) for finding in placed(found, ledger.tree)]
 
 
 def check_change(change: Change) -> list[Finding]:
     """The change itself, and every record whose validity it can alter."""
     if change.founds_ledger:
-        return check(change.after)
+        return check(change.after, warnings=change.submitted)
     if not change.target.get(Settings, "ledger"):
         raise CannotRun(
             f"{SETTINGS_PATH} is broken on the base, so there are no rules to judge by. Mend it there."
         )
     after, reach = change.after, _reach(change)
-    findings = placed(_judge_files(after, reach), after.tree)
+    findings = placed(_judge_files(after, reach, warnings=change.submitted), after.tree)
     standing = _keys(_judge_files(change.before, {finding.path for finding in findings}))
     kept = [
         excused(finding, change.target) if finding.key in standing else finding
@@ -60,9 +60,11 @@ def excused(finding: Finding, ledger: Ledger) -> Finding:
     return finding
 
 
-def apply(subject: object, path: str, *context: object) -> Iterator[Found]:
+def apply(subject: object, path: str, *context: object, warnings: bool = True) -> Iterator[Found]:
     """Every rule for this type of subject. Problems that name no file are put at `path`."""
     for rule, judge in CHECKS.get(type(subject), ()):
+        if rule.severity == "warning" and not warnings:
+            continue
         try:
             for problem in judge(subject, *context):
                 yield rule, problem.path or path, problem
@@ -74,13 +76,13 @@ def apply(subject: object, path: str, *context: object) -> Iterator[Found]:
             yield RULES["rule-crashed"], path, Problem(f"the rule {rule.name} crashed: {error!r}")
 
 
-def _judge_files(ledger: Ledger, paths: Iterable[str]) -> Iterator[Found]:
+def _judge_files(ledger: Ledger, paths: Iterable[str], warnings: bool = True) -> Iterator[Found]:
     for path in paths:
         record, faults = ledger.reading(path)
         for name, problem in faults:
             yield RULES[name], path, problem
         if record:
-            yield from apply(record, path, ledger)
+            yield from apply(record, path, ledger, warnings=warnings)
 
 
 def _keys(found: Iterable[Found]) -> set[tuple[str, str, str]]:
