@@ -55,7 +55,7 @@ class Repo:
         return repo
 
     def git(self, *arguments):
-        done = subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True)
+        done = subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, errors="replace")
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 

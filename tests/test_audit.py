@@ -72,3 +72,35 @@ def test_an_acknowledged_violation_stays_public_and_stops_failing(repo):
     assert violations(repo) == [] and [("reference", repo.merge())] == violations(repo)
     repo.patch("ledger", acknowledged=None)
     assert "frozen" in repo.judged("owner")
+
+
+def test_a_merge_that_leaves_the_old_main_behind(repo):
+    repo.resolve()
+    old = repo.merge()
+    repo.git("switch", "--detach", "HEAD^")
+    repo.git("merge", "--no-ff", "--strategy=ours", "--no-edit", old)
+    merge = repo.git("rev-parse", "HEAD")
+    assert (
+        set(violations(repo))
+        == set(violations(repo, "--since", old))
+        == {("deleted", merge), ("frozen", merge)}
+    )
+
+
+def test_a_runs_own_date_shows_that_work_came_late(repo):
+    repo.now = "2028-01-05"
+    repo.resolve(outcome="withdrawn", date="2027-12-01")
+    repo.deprecate("otter", date="2027-12-01")
+    commit = repo.merge()
+    assert violations(repo) == [("withdrawn-late", commit), ("not-open", commit)]
+
+
+def test_any_past_commit_can_be_acknowledged(repo):
+    repo.patch("ledger", format=2)
+    (repo.root / "data" / "bad\udcff.yaml").write_text("")
+    commit = repo.merge()
+    repo.git("revert", "--no-edit", "--quiet", "HEAD")
+    repo.merge()
+    assert violations(repo) == [("file", commit), ("schema", commit)]
+    repo.run("acknowledge", commit, "--reason", "A slip.", "--operator", "owner")
+    assert violations(repo) == []

@@ -110,6 +110,10 @@ def test_a_ledger_below_the_top_of_its_repository(repo):
     inner.commit()
     assert inner.judged("checker") == inner.errors("check", "--base", "main", "--head", "work") == {"frozen"}
     assert inner.errors("audit") == {"frozen"}
+    (repo.root / ".github/workflows").mkdir(parents=True)
+    (repo.root / ".github/workflows/lenient.yml").write_text("on: push")
+    repo.commit()
+    assert "mixed-change" in inner.judged("checker")
 
 
 def test_a_base_with_no_ledger_gets_the_whole_check_alone(repo):

@@ -81,6 +81,11 @@ def test_commands_on_one_branch_share_a_run(repo):
         (("resolve", "ferry", "--operator", "checker"), 2, "Missing --outcome"),
         (RESOLVE[:-2], 2, "Missing --operator"),
         ((*NEW, "--resolve-by", "03/04/2028"), 2, "3 April 2028 or 4 March 2028"),
+        *[
+            ((*NEW, "--resolve-by", x), 2, "3 April 2028 or")
+            for x in ("3. 4. 2028", "Mon 03/04/2028", "030428")
+        ],
+        ((*NEW, "--title", "arrow\x1b[D"), 2, "control character"),
         ((*NEW, "--resolve-by", "Dec 2028"), 2, "not a whole date"),
         ((*NEW, "--resolve-by", "2027-01-01"), 1, "backdated-bet"),
         ((*NEW, "--resolve-by", "2028-01-01", "--priority", "nan"), 1, "must be a number"),
@@ -122,6 +127,37 @@ def test_an_edit_keeps_the_rest_of_the_file(repo, text):
     )
 
 
+def test_comments_are_neither_lost_nor_swallowed(repo):
+    path = repo.path("predictions/ferry")
+    path.write_text(
+        "statement: It comes.\nresolve_by: 2027-12-31\nrun: first\ncriteria: # one\n  # two\n  - 'A #4' # three\n"
+        "thesis: | # four\n  Issue #5\ntags:\n  - a\n        # five\n"
+    )
+    repo.merge()
+    repo.run(
+        "amend", "ferry", "--criterion", "B\nC", "--thesis", "D", "--reason", "Why.", "--operator", "editor"
+    )
+    assert [x.strip() for x in path.read_text().splitlines() if x.strip().startswith("#")] == [
+        "# one",
+        "# two",
+        "# three",
+        "# four",
+        "# five",
+    ]
+    assert repo.judged("editor") == set()
+    repo.merge()
+    repo.run(*RESOLVE, "--note", "One.\nTwo.")
+    assert repo.read("predictions/ferry")["resolution"]["note"] == "One.\nTwo."
+
+
+def test_a_draft_is_simply_edited(repo):
+    repo.run(*NEW, "bridge", "--resolve-by", "2028-01-01")
+    assert (
+        "just edit or delete"
+        in repo.run("deprecate", "bridge", "--reason", "No.", "--operator", "checker", code=1).stderr
+    )
+
+
 def test_prompts_in_a_terminal(repo):
     keyboard, terminal = pty.openpty()
     answers = [
@@ -129,6 +165,7 @@ def test_prompts_in_a_terminal(repo):
         "yes",
         "yes",
         "confirmed",
+        "src-typo",
         "https://example.org/a",
         "notice",
         "It has come.",

@@ -196,7 +196,7 @@ def test_fuzzed_records_give_findings(data):
 
 @given(
     st.text(min_size=1).map(str.strip).filter(bool),
-    st.sampled_from(["a: 1\n", "a: |\n  x\nb: 1 # c\n", "{a: 1}", "b: [1]"]),
+    st.sampled_from(["a: 1\n", "a: |\n  x\nb: 1 # c\n", "{a: 1}", "b: [1]", "a: 1\n      # c\n"]),
 )
 def test_any_text_survives_an_edit(text, layout):
     assert parsing.parse(splicing.put(layout, ("a",), text), {})["a"] == text

@@ -189,7 +189,7 @@ def own_bet(repo, cheat, login):
     *[
         (key, name)
         for key in ("model", "served_model")
-        for name in ("model_one", "Other/MODEL.ONE:floor", "us.anthropic.model-one", "openai:model-one")
+        for name in ("model_one", "Other/MODEL.ONE:floor", "us.anthropic.model-one", "groq:model-one")
     ],
 )
 def same_model(repo, cheat, key, name):
@@ -379,6 +379,45 @@ def anothers_run(repo, cheat):
     if cheat:
         repo.merge()
     repo.resolve("ferry")
+
+
+@case("borrowed-run")
+def correction_undone_by_a_copy(repo, cheat):
+    for by in ("earlier", "third"):
+        repo.resolve(by=by)
+        repo.merge()
+    repo.resolve()
+    if cheat:
+        repo.patch(FERRY, resolution=repo.read(FERRY)["overturned"][0])
+
+
+@case("frozen")
+def broken_on_the_base(repo, cheat):
+    repo.patch(FERRY, oops=1)
+    repo.merge()
+    repo.path(FERRY).unlink() if cheat else repo.resolve("otter")
+
+
+@case("not-your-run")
+def anothers_acknowledgement(repo, cheat):
+    common = {"commit": "a" * 40, "date": repo.today, "reason": "Sorry.", "findings": []}
+    repo.patch("ledger", acknowledged=[{**common, "operator": "other" if cheat else "owner"}])
+    return "owner"
+
+
+@case("forecasts-cut-off", "date", "known_on")
+def early_date_erases_scores(repo, cheat, key):
+    repo.forecast(at="2027-03-01T00:00:00Z")
+    repo.merge()
+    repo.resolve(**{key: "2027-01-01" if cheat else "2027-05-01"})
+
+
+@case("not-independent")
+def one_host_two_models(repo, cheat):
+    repo.patch("runs/first", model="host:llama-3-70b")
+    repo.merge()
+    repo.resolve()
+    repo.patch("runs/by-checker", model="llama-3-70b:nitro" if cheat else "host:gemma2-9b")
 
 
 @case("not-your-run")

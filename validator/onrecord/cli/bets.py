@@ -4,12 +4,13 @@ from typing import Any
 
 import click
 
-from onrecord.cli.options import DAY, bet_argument, completing, together
+from onrecord.cli.options import DAY, bet_argument, completing, refuse, together
 from onrecord.cli.output import tell
 from onrecord.cli.sources import describe_source, source_options
 from onrecord.cli.writing import ID, TEXT, ask, ask_maybe, ask_several, edits, interactive
 from onrecord.editing import bets
 from onrecord.editing.edit import Edit
+from onrecord.errors import Stop
 from onrecord.records.bets import OUTCOMES, Prediction, Source
 from onrecord.records.fields import Data
 from onrecord.reports import story
@@ -80,6 +81,8 @@ def resolve(
     ):
         raise click.UsageError("Missing --url. The other flags describe a source, but not its address.")
     guided = fields["outcome"] is None and interactive()
+    if guided:
+        refuse(bets.bars_to_resolving(edit, bet), "You cannot resolve this bet, whatever its outcome.")
     _walk_through(edit, bet, guided)
     outcome = fields["outcome"] = ask(
         fields["outcome"], "--outcome", "How did it come out?", click.Choice(OUTCOMES)
@@ -94,7 +97,10 @@ def resolve(
         cited.append(_cite(edit, bet, url, flags))
     if interactive() and not cited and outcome != "withdrawn":
         while answer := ask_maybe("A source's address or id (or Enter to go on)"):
-            cited.append(_cite(edit, bet, answer, flags))
+            try:
+                cited.append(_cite(edit, bet, answer, flags))
+            except Stop as error:  # a slip here should not cost the answers so far
+                tell(str(error))
     fields["note"] = ask(fields["note"], "--note", "Which case met which criterion, and how did you check?")
     bets.resolve(edit, bet, {**fields, "evidence": tuple(dict.fromkeys(cited))})
     return f"{'Correct' if correct else 'Resolve'} {id} as {outcome}"

@@ -20,6 +20,7 @@ from onrecord.cli.options import (
 from onrecord.cli.output import add_to_summary, in_actions, progress, say, say_json, say_untrusted, tell
 from onrecord.errors import AtFault, CannotRun, did_you_mean
 from onrecord.records.change import Change, from_git
+from onrecord.records.ledger import NoLedger
 from onrecord.records.trees import LARGEST_CHECKPOINT, read_up_to
 from onrecord.records.wording import plural
 from onrecord.reports import findings as report
@@ -77,7 +78,7 @@ def change_root(head: str | None) -> Path:
     """A change that founds the ledger is read from git alone, while the folder still holds none."""
     try:
         return ledger_root()
-    except CannotRun:
+    except NoLedger:
         if head:
             return Path.cwd()
         raise

@@ -101,7 +101,7 @@ def ledger_root() -> Path:
 
 
 def open_ledger(now: Now) -> Ledger:
-    return Ledger(Folder(ledger_root()), now)
+    return Ledger(Folder(ledger_root()), now).require_known_format()
 
 
 def refuse(findings: Iterable[Finding], consequence: str) -> None:

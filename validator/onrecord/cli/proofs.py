@@ -25,7 +25,7 @@ from onrecord.proofs import checkpoints, receipts, timestamps, verifying
 from onrecord.proofs.checkpoints import Chain
 from onrecord.proofs.verifying import Line, Verdict
 from onrecord.records.bets import Prediction
-from onrecord.records.ledger import Ledger
+from onrecord.records.ledger import Ledger, NoLedger
 from onrecord.records.settings import Authority
 from onrecord.records.trees import LARGEST_FILE, read_up_to
 from onrecord.records.wording import one_line, plural
@@ -70,9 +70,9 @@ def receipt(id: str, number: int | None, now: Now) -> None:
 def verify(target: str, trust: tuple[Path, ...], allow_private: bool, now: Now, format: str) -> None:
     """Check a receipt. Exits 0 VERIFIED, 1 TAMPERED, 2 UNREACHABLE or 3 WARN."""
     ledger = None
-    with suppress(CannotRun):
-        ledger = open_ledger(now)
     try:
+        with suppress(NoLedger):
+            ledger = open_ledger(now)
         trusted = [each.certificates for each in timestamps.authorities(ledger.settings if ledger else None)]
         trusted += map(_certificates, trust)
         verdict, lines = verifying.verify(_obtain(target, ledger, allow_private), ledger, trusted)

@@ -4,21 +4,22 @@ import os
 import shlex
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 import msgspec
 
-from onrecord.cli.options import Decorator, Now, Typed, ledger_root, now_option, refuse, together
+from onrecord.cli.options import Decorator, Now, Typed, ledger_root, now_option, open_ledger, refuse, together
 from onrecord.cli.output import say, tell
 from onrecord.editing import writer
 from onrecord.editing.branch import OPERATOR_SETTING, configured_operator
 from onrecord.editing.edit import Edit, slug
 from onrecord.records.fields import Id, Login
-from onrecord.records.ledger import Ledger
-from onrecord.records.trees import Folder
+from onrecord.records.wording import printable
 from onrecord.reports.findings import as_text
 
 MOST_LISTED = 12
@@ -34,8 +35,15 @@ def _shaped(name: str, shape: Any) -> Typed:
     return Typed(name, read)
 
 
+def _text(typed: str) -> str:
+    text = typed.replace("\r\n", "\n").strip()
+    if printable(text) != text:
+        raise ValueError(f"`{printable(text)[:80]}` holds a control character, or bytes that are not text")
+    return text
+
+
 LOGIN, ID = _shaped("login", Login), _shaped("id", Id)
-TEXT = Typed("text", lambda text: text.encode().decode().strip())  # refuses bytes that are not text
+TEXT = Typed("text", _text)
 operator_option = click.option(
     "--operator",
     type=LOGIN,
@@ -55,17 +63,23 @@ def interactive() -> bool:
     return bool(sys.stdin) and sys.stdin.isatty()
 
 
+def _prompt(question: str, **options: Any) -> Any:
+    with suppress(ImportError):
+        import_module("readline")  # loading it is what makes the arrow keys work
+    return click.prompt(printable(question), err=not sys.stdout.isatty(), **options)
+
+
 def ask(given: Any, flag: str, question: str, type: Any = TEXT) -> Any:
     """A value that the command cannot do without."""
     if given is not None:
         return given
     if not interactive():
         raise click.UsageError(f"Missing {flag}. {question}")
-    return click.prompt(question, type=type, err=True, prompt_suffix=" ")
+    return _prompt(question, type=type, prompt_suffix=" ")
 
 
 def ask_maybe(question: str, default: str = "") -> str:
-    return str(click.prompt(question, default=default, show_default=bool(default), err=True)).strip()
+    return str(_prompt(question, type=TEXT, default=default, show_default=bool(default)))
 
 
 def ask_several(question: str) -> tuple[str, ...]:
@@ -89,8 +103,8 @@ def edits(*, agent: bool = True) -> Decorator:
         @wraps(command)
         def run(operator: str | None, dry_run: bool, now: Now, **flags: Any) -> None:
             root = ledger_root()
-            with writer.locked(root):
-                edit = Edit(root, Ledger(Folder(root), now), operator_for(operator))
+            with writer.locked(root, tell):
+                edit = Edit(root, open_ledger(now), operator_for(operator))
                 if agent:
                     edit.model, edit.served_model = flags.pop("model"), flags.pop("served_model")
                 _finish(edit, command(edit, **flags), dry_run)

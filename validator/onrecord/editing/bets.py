@@ -6,6 +6,7 @@ from onrecord.editing.edit import Edit, slug
 from onrecord.errors import AtFault, CannotRun
 from onrecord.records.bets import Amendment, Deprecation, Lead, Prediction, Resolution, Source, Was
 from onrecord.records.fields import Data
+from onrecord.rules.findings import Finding
 
 
 def write(edit: Edit, id: str | None, fields: Data) -> Prediction:
@@ -28,6 +29,10 @@ def add_source(edit: Edit, fields: Data, job: str | None = None) -> str:
 
 
 def _touch(edit: Edit, bet: Prediction, job: str, *, any_kind: bool = True) -> str:
+    if job != "weigh" and edit.is_draft(bet):
+        raise AtFault(f"{bet.id} is not merged yet. Until it is, just edit or delete {bet.path}.")
+    if job != "amend" and bet.deprecated:
+        raise AtFault(f"{bet.id} was deprecated on {bet.deprecated.date}, and that is final.")
     run = edit.run("verification", f"{job} {bet.id}", any_kind=any_kind)
     if run not in (bet.run, *bet.reviewed):
         edit.append(bet, ("reviewed",), run)
@@ -41,6 +46,14 @@ def require_resolvable(bet: Prediction, correct: bool) -> None:
         raise AtFault(f"{bet.id} has no resolution to correct. Leave out --correct.")
 
 
+def bars_to_resolving(edit: Edit, bet: Prediction) -> list[Finding]:
+    """What the rules would say against this operator, asked before they do any typing."""
+    trial = Edit(edit.root, edit.ledger, edit.operator)
+    trial.model, trial.served_model = edit.model, edit.served_model
+    resolve(trial, bet, {"outcome": "confirmed"})
+    return [finding for finding in trial.judge() if finding.rule == "not-independent"]
+
+
 def resolve(edit: Edit, bet: Prediction, fields: Data) -> None:
     run = _touch(edit, bet, "resolve", any_kind=False)
     edit.put(bet, ("resolution",), Resolution(date=edit.ledger.today, run=run, **fields))
@@ -51,7 +64,9 @@ def resolve(edit: Edit, bet: Prediction, fields: Data) -> None:
 def amend(edit: Edit, bet: Prediction, wording: Data, reason: str) -> None:
     changed = {name: value for name, value in wording.items() if value != getattr(bet, name)}
     if not changed:
-        raise CannotRun(f"That is how {bet.id} reads already. Give a new wording or thesis.")
+        raise CannotRun(
+            f"That would change nothing in {bet.id}. Give a new wording or thesis that is not blank."
+        )
     run = _touch(edit, bet, "amend")
     for name, value in changed.items():
         edit.put(bet, (name,), value)

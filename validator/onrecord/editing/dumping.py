@@ -19,8 +19,13 @@ class _Dumper(yaml.SafeDumper):
         super().increase_indent(flow, False)
 
 
+class _QuotingDumper(_Dumper):
+    pass
+
+
 def _text(dumper: _Dumper, text: str) -> yaml.Node:
-    style = None if text.isprintable() else "|" if text.replace("\n", "").isprintable() else '"'
+    literal = text.replace("\n", "").isprintable() and not isinstance(dumper, _QuotingDumper)
+    style = None if text.isprintable() else "|" if literal else '"'
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 
@@ -45,8 +50,10 @@ def fields_of(record: Record) -> Data:
     return {name: value for name, value in plain(record).items() if name != "id"}
 
 
-def block(value: object) -> str:
-    text = yaml.dump(plain(value), Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=WIDTH)
+def block(value: object, literal: bool = True) -> str:
+    """Text of several lines is a literal block, or else quoted."""
+    dumper = _Dumper if literal else _QuotingDumper
+    text = yaml.dump(plain(value), Dumper=dumper, sort_keys=False, allow_unicode=True, width=WIDTH)
     return text.removesuffix("...\n")
 
 

@@ -57,6 +57,9 @@ class Edit:
     def has(self, path: str) -> bool:
         return path in self.contents or self.ledger.exists(path)
 
+    def is_draft(self, record: Record) -> bool:
+        return bool(self._so_far and not self._so_far.before.exists(record.path))
+
     def create(self, record: Record) -> None:
         if self.has(record.path):
             raise CannotRun(f"{record.path} exists already. Choose another id.")

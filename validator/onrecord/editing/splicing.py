@@ -34,11 +34,27 @@ class _Text:
     def swap(self, start: int, end: int, new: str) -> str:
         return self.text[:start] + new.replace("\n", self._newline) + self.text[end:]
 
+    def rendered(self, value: object, column: int, before: int) -> str:
+        # A literal block would swallow an indented comment, or spaces, on the next line.
+        hazard = re.match(r"(\r?\n)+[ \t]+(#|\r?\n|$)", self.text[before:])
+        return indent(block(value, literal=not hazard), " " * column).strip()
+
+    def comments(self, start: int, end: int) -> list[str]:
+        """Those between two offsets: each `#` that lies in no scalar."""
+        bare = list(self.text)
+        for event in yaml.parse(self.text, yaml.CBaseLoader):
+            if isinstance(event, yaml.ScalarEvent):
+                first, last = self.offset(event.start_mark), self.offset(event.end_mark)
+                if event.style in ("|", ">"):  # its first line is a header, which may hold a comment
+                    first = self.text.find("\n", first, last) + 1 or last
+                bare[first:last] = " " * (last - first)
+        return re.findall(r"#[^\r\n]*", "".join(bare[start:end]))
+
     def add(self, node: Any, item: object) -> str:
         """Appends a list to a list, or a mapping to a mapping."""
         if not node.flow_style:
-            end = self.line_end(node)
-            return self.swap(end, end, "\n" + indent(block(item), " " * node.start_mark.column).rstrip("\n"))
+            end, column = self.line_end(node), node.start_mark.column
+            return self.swap(end, end, f"\n{' ' * column}{self.rendered(item, column, end)}")
         if not node.value:
             return self.swap(self.offset(node.start_mark), self.end(node), inline(item))
         end = self.end(node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1])
@@ -57,12 +73,10 @@ def put(text: str, path: KeyPath, value: object) -> str:
     start, end = file.offset(pair[0].start_mark), file.end(pair[1])
     if parent.flow_style:
         return file.swap(start, end, inline({path[-1]: value})[1:-1])
-    new = indent(block({path[-1]: value}), " " * pair[0].start_mark.column).strip()
-    # A comment that followed the old value could fall inside a block of text, so it moves above the key.
-    line_end = file.line_end(pair[1])
-    if (comment := text[end:line_end].strip()) and "\n" in new:
-        return file.swap(start, line_end, f"{comment}\n{' ' * pair[0].start_mark.column}{new}")
-    return file.swap(start, end, new)
+    # The old value's comments move above the key, where no new text can swallow them.
+    end, column = file.line_end(pair[1]), pair[0].start_mark.column
+    lines = [*file.comments(start, end), file.rendered({path[-1]: value}, column, end)]
+    return file.swap(start, end, f"\n{' ' * column}".join(lines))
 
 
 def append(text: str, path: KeyPath, *items: object) -> str:

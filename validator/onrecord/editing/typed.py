@@ -8,7 +8,8 @@ from decimal import Decimal
 from onrecord.records.reading import YEARS
 
 LONGEST = 80
-_NUMERIC_DATE = re.compile(r"(\d{1,2})[./-](\d{1,2})[./-]\d{2,4}(?!\d)")
+_NUMERIC_DATE = re.compile(r"(?:[^\W\d]+\W+)?(\d{1,2})[\s./-]+(\d{1,2})[\s./-]+\d{2,4}(?![\d:])")
+_YEAR_FIRST = re.compile(r"\D*\d{4}(\D|\d{4})")
 _NUMBER = re.compile(r"(\d{1,20}([.,]\d{0,30})?|[.,]\d{1,30})([eE][-+]?\d{1,2})?", re.ASCII)
 
 
@@ -35,7 +36,7 @@ def moment(text: str, day_first: bool | None = None) -> dt.datetime | dt.date:
 
 
 def _spelt(text: str, day_first: bool | None) -> dt.datetime | dt.date:
-    if not _NUMERIC_DATE.match(text):
+    if _YEAR_FIRST.match(text):
         return _parse(text, day_first=False)
     if day_first is None and (one := _parse(text, True)) != (other := _parse(text, False)):
         raise Unclear(f"`{text}` could be {one.day} {one:%B %Y} or {other.day} {other:%B %Y}")

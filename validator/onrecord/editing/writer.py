@@ -9,7 +9,7 @@ import json
 import shutil
 import signal
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
@@ -25,13 +25,19 @@ def _staging(root: Path) -> Path:
 
 
 @contextmanager
-def locked(root: Path) -> Iterator[None]:
+def locked(root: Path, notify: Callable[[str], object] = str) -> Iterator[None]:
     """Held from the first read to the last write, so that two commands never build on the same state."""
     from filelock import FileLock, Timeout  # only writers pay for the import
 
     name = f"onrecord-{sha256(bytes(root.resolve())).hexdigest()[:16]}.lock"
+    lock = FileLock(Path(tempfile.gettempdir(), name), timeout=LOCK_SECONDS, is_singleton=True)
     try:
-        with FileLock(Path(tempfile.gettempdir(), name), timeout=LOCK_SECONDS, is_singleton=True):
+        lock.acquire(timeout=1)
+        lock.release()
+    except Timeout:
+        notify("Waiting for another onrecord command that is writing to this ledger ...")
+    try:
+        with lock:
             yield
     except Timeout:
         raise CannotRun("Another onrecord command is writing to this ledger. Let it finish first.") from None

@@ -1,6 +1,7 @@
 """A change to a ledger: a pull request, a commit being replayed, or an edit about to be written."""
 
 import datetime as dt
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,9 +37,15 @@ class Change:
         return not self.target.exists(SETTINGS_PATH)
 
     @cached_property
+    def unreadable_before(self) -> set[str]:
+        """Records that it touches, and that cannot be compared with what they were."""
+        paths = filter(layout.identify, self.paths)
+        return {path for path in paths if self.before.exists(path) and not self.before.reading(path).record}
+
+    @cached_property
     def records(self) -> list[tuple[Record | None, Record | None]]:
         """Old and new, wherever the meaning differs. Layout and comments have none."""
-        paths = sorted(filter(layout.identify, self.paths))
+        paths = sorted(set(filter(layout.identify, self.paths)) - self.unreadable_before)
         pairs = ((self.before.reading(path).record, self.after.reading(path).record) for path in paths)
         return [(old, new) for old, new in pairs if old != new]
 
@@ -63,8 +70,10 @@ class Change:
         """What it does to bets: each resolution, amendment, deprecation and lead that is new."""
         found = []
         for old, bet in self.of(Prediction):
-            known = {act for _, act in old.acts()} if old else set()
-            found += [(bet, at, act) for at, act in bet.acts() if act not in known]
+            known = Counter(act for _, act in old.acts()) if old else Counter()
+            for at, act in bet.acts():
+                known[act] -= 1  # a second copy of an old one is new
+                found += [(bet, at, act)] if known[act] < 0 else []
         return found
 
     @cached_property
@@ -76,6 +85,11 @@ class Change:
             if isinstance(act, Resolution) and not self.after.is_import(act.run)
         }
         return list(judged.values())
+
+    def sent_on(self, run_id: str) -> dt.date | None:
+        """The day of submission. A replay knows only that it was no earlier than the work's own run."""
+        run = self.after.run(run_id)
+        return self.after.today if self.submitted else run.date if run else None
 
     def closed_as(self, bet_id: str) -> str | None:
         """The bet's status on the target, unless it was open there when the change was submitted."""
@@ -100,6 +114,7 @@ def from_git(
         tree, paths = Blobs(repository, entries), frozenset(entries)
     else:
         tree, paths = Folder(root), frozenset(repository.differing(start, WATCHED))
+    paths = paths.union(repository.top_level_tooling(start, *([end] if head else [])))
     before = Ledger(Commit(repository, start), now)
     target = before if tip == start else Ledger(Commit(repository, tip), now)
-    return Change(before, before.changed(tree, paths), paths, target, author)
+    return Change(before, before.changed(tree, paths), paths, target.require_known_format(), author)

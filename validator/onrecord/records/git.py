@@ -81,6 +81,18 @@ class Repository:
         blocks = (iter(block.split("\0")) for block in f"\0{log}".split("\0\0") if block.strip("\0"))
         return [(next(filter(None, words)), dict(_entries(words))) for words in blocks]
 
+    def merges(self, span: str) -> dict[str, list[str]]:
+        """The parents of each merge on the first-parent line."""
+        lines = self.run("rev-list", "--first-parent", "--merges", "--parents", span, "--").splitlines()
+        return {commit: parents for commit, *parents in map(str.split, lines)}
+
+    def top_level_tooling(self, *commits: str) -> list[str]:
+        """GitHub reads .github at the repository's top, which may lie above the ledger."""
+        names = self.run(
+            "diff", "-z", "--name-only", "--no-renames", "--no-relative", *commits, "--", ":/.github"
+        )
+        return names.split("\0")[:-1]
+
     def listing(self, commit: str, folder: str) -> Entries:
         rows = self.run("ls-tree", "-r", "-z", commit, "--", folder).split("\0")
         columns = (row.split(maxsplit=3) for row in rows if row)

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
-# Most hosts write `vendor/model`. Some write `vendor.model` or `vendor:model`, which only the vendor's name
-# can tell from a version's dot or a routing suffix.
+# Most hosts write `vendor/model`. In `vendor.model`, only the vendor's name tells the dot from a version's.
+# In `host:model-2`, the colon is followed by a name, where a routing suffix is one word or a size.
 _VENDOR = re.compile(
-    r"^([a-z]+\.)?(ai21|amazon|anthropic|azure|cohere|deepseek|google|meta|mistral|ollama|openai|qwen|xai)"
-    r"(\.|:(?=[a-z].*[0-9-]))"
+    r"^([a-z-]+:(?=[a-z].*[0-9-])(?!q[0-9]|fp[0-9]))?"
+    r"(([a-z]+\.)?(ai21|amazon|anthropic|azure|cohere|deepseek|google|meta|mistral|openai|qwen|xai)\.)?"
 )
 
 

@@ -12,7 +12,7 @@ from onrecord.records import layout
 from onrecord.records.bets import Prediction, Resolution, Run
 from onrecord.records.fields import KeyPath, Record
 from onrecord.records.forecasts import Forecaster, Forecasts
-from onrecord.records.reading import Reading, read
+from onrecord.records.reading import UPGRADE, Reading, read
 from onrecord.records.rounds import Round
 from onrecord.records.settings import SETTINGS_PATH, Season, Settings
 from onrecord.records.trees import Overlay, Tree
@@ -25,11 +25,15 @@ class NoSettings(AtFault):
         super().__init__(f"{SETTINGS_PATH} is missing or broken. `onrecord check` says what is wrong.")
 
 
+class NoLedger(CannotRun):
+    pass
+
+
 def find_root(start: Path) -> Path:
     for folder in (start, *start.parents):
         if (folder / SETTINGS_PATH).exists():
             return folder
-    raise CannotRun(
+    raise NoLedger(
         f"No {SETTINGS_PATH} in {start} or above it. Move into a ledger, or start one with `onrecord init`."
     )
 
@@ -73,6 +77,12 @@ class Ledger:
         if path not in self._readings:
             self._readings[path] = read(self.tree, path)
         return self._readings[path]
+
+    def require_known_format(self) -> "Ledger":
+        for _, problem in self.reading(SETTINGS_PATH).faults:
+            if problem.fix == UPGRADE:
+                raise CannotRun(f"{SETTINGS_PATH}: {problem.message}. {UPGRADE}")
+        return self
 
     def exists(self, path: str) -> bool:
         """True of a broken file too."""

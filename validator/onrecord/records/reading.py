@@ -8,7 +8,6 @@ from typing import NamedTuple
 import msgspec
 from msgspec import inspect
 
-from onrecord.errors import CannotRun
 from onrecord.records import layout
 from onrecord.records.fields import LONGEST_TEXT, Data, Record
 from onrecord.records.parsing import Cast, Malformed, cut_by_comment, decode, parse
@@ -19,6 +18,7 @@ from onrecord.records.trees import Tree, Unreadable
 YEARS = range(1000, 9000)
 """Leaves room for arithmetic on any date that a record holds."""
 
+UPGRADE = "Upgrade onrecord."
 _NUMBER = re.compile(r"[-+]?([0-9]{1,30}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 _BOOLEANS = {"true": True, "false": False}
 
@@ -46,9 +46,8 @@ def read(tree: Tree, path: str) -> Reading:
     except Malformed as error:
         return _failed("yaml", Problem(error.cause, fix=error.fix, position=(error.line, error.column)))
     if kind is Settings and isinstance(format := data.get("format"), int) and format > FORMAT:
-        raise CannotRun(
-            f"{path} has format {format}, and this onrecord reads format {FORMAT}. Upgrade onrecord."
-        )
+        message = f"the ledger has format {format}, and this onrecord reads format {FORMAT}"
+        return _failed("schema", Problem(message, ("format",), fix=UPGRADE))
     try:
         record = to_record(kind, id, data)
     except msgspec.ValidationError as error:

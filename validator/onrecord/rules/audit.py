@@ -16,14 +16,15 @@ from onrecord.proofs.seals import sha256
 from onrecord.proofs.statements import all_statements
 from onrecord.proofs.verifying import Receipt, Verdict, verify
 from onrecord.records.change import WATCHED, Change
-from onrecord.records.git import Blobs, Entries, Repository
+from onrecord.records.git import Blobs, Commit, Entries, Repository
 from onrecord.records.layout import CHECKPOINTS
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem
 from onrecord.records.settings import SETTINGS_PATH, Excused
 from onrecord.records.trees import is_in
+from onrecord.records.wording import printable
 from onrecord.rules.checkpoints import BAD_CHECKPOINT, REWRITTEN, STAMPED_GONE, STAMPED_LATE
-from onrecord.rules.engine import Progress, check_change, excused
+from onrecord.rules.engine import Progress, apply, check_change, excused
 from onrecord.rules.findings import Finding, Found, errors_in, placed
 
 
@@ -59,7 +60,7 @@ def excuses_for(
     own = [each for each in errors if each.commit == commit]
     # A resolution's statement holds its sources and runs, so it goes missing when one of those changes.
     gone = [each for each in errors if own and each.rule == STAMPED_GONE.name]
-    return tuple(dict.fromkeys(Excused(each.rule, each.path) for each in own + gone))
+    return tuple(dict.fromkeys(Excused(each.rule, printable(each.path)) for each in own + gone))
 
 
 def _replay(
@@ -82,12 +83,30 @@ def _replay(
             known |= repository.listing(f"{next(iter(history))}^1", folder)
     tree = Blobs(repository, known)
     past = Ledger(tree, ledger.now)
-    findings = [
-        replace(finding, commit=commit)
-        for commit in progress(list(history))
-        for finding in _step(past, tree, history[commit])
-    ]
+    merges, findings = repository.merges(span), []
+    for commit in progress(list(history)):
+        found = list(_step(past, tree, history[commit]))
+        first, *others = merges.get(commit, [commit])
+        for side in others:
+            found += _dropped(repository, commit, first, side, past)
+        findings += [replace(finding, commit=commit) for finding in found]
     return len(history), findings
+
+
+def _dropped(repository: Repository, merge: str, first: str, side: str, past: Ledger) -> list[Finding]:
+    """A push with no force can make the old main a merge's second parent, and so leave it out of the line."""
+    lost = {path: entry for path, entry in repository.diff(side, merge).items() if is_in("data", path)}
+    if lost and (fork := repository.ask("merge-base", first, side)):
+        own = repository.diff(fork, side)
+        lost = {path: entry for path, entry in lost.items() if path in own}
+    before = Ledger(Commit(repository, side), past.now) if lost and past.exists(SETTINGS_PATH) else None
+    if before is None:
+        return []
+    change = Change(
+        before, before.changed(Blobs(repository, lost), lost), frozenset(lost), before, submitted=False
+    )
+    found = (each for each in apply(change, SETTINGS_PATH) if each[0].name in ("deleted", "frozen"))
+    return placed(found, change.after.tree)
 
 
 def _step(past: Ledger, tree: Blobs, changed: Entries) -> Iterator[Finding]:

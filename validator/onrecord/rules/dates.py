@@ -4,9 +4,12 @@ from datetime import date, timedelta
 
 from onrecord.records.bets import Lead, Prediction, Resolution, Run, Source
 from onrecord.records.change import Change
+from onrecord.records.fields import KeyPath
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
+from onrecord.records.settings import Settings
 from onrecord.rules.registry import also, rule
+from onrecord.scoring.counting import count
 
 DEADLINE = ("resolve_by",)
 
@@ -32,18 +35,19 @@ def withdrawn_late(bet: Prediction, ledger: Ledger) -> Problems:
 
 @also("withdrawn-late")
 def withdrawal_sent_late(change: Change) -> Problems:
-    for bet in change.resolved if change.submitted else ():
-        today, resolution = change.after.today, bet.resolution
-        withdrawn = resolution.date if resolution and resolution.outcome == "withdrawn" else None
-        if withdrawn and bet.resolve_by and withdrawn < bet.resolve_by <= today:
-            message = f"the withdrawal was submitted on {today}, but had to arrive before {bet.resolve_by}"
+    for bet in change.resolved:
+        if not (resolution := bet.resolution) or resolution.outcome != "withdrawn":
+            continue
+        sent = change.sent_on(resolution.run)
+        if resolution.date and sent and bet.resolve_by and resolution.date < bet.resolve_by <= sent:
+            message = f"the withdrawal had to arrive before {bet.resolve_by}, and came no sooner than {sent}"
             yield Problem(message, ("resolution", "date"), DEADLINE, bet.path)
 
 
 @rule("date-order", fix="Correct the date.")
 def date_order(bet: Prediction, ledger: Ledger) -> Problems:
-    """A bet starts no later than it ends. Nothing is done to it before the ledger's epoch, or before what
-    it follows. `known_on` lies from `starts` to the resolution's date."""
+    """A bet starts no later than it ends. Nothing is done to it before the ledger's epoch. Its amendments
+    and resolutions stand in order, and `known_on` lies from `starts` to the resolution's date."""
     starts = ledger.starts(bet)
     if starts and bet.resolve_by and bet.resolve_by < starts and not ledger.is_import(bet.run):
         yield Problem(f"the bet ends on {bet.resolve_by}, before it starts on {starts}", DEADLINE)
@@ -66,24 +70,45 @@ def date_order(bet: Prediction, ledger: Ledger) -> Problems:
             )
 
 
+@rule("forecasts-cut-off", fix="Make sure that the outcome really was public by then.", severity="warning")
+def forecasts_cut_off(change: Change) -> Problems:
+    """A resolution's `date` and `known_on` decide which forecasts count, so an early one can erase scores."""
+    for bet in change.resolved:
+        files = change.after.forecasts_on(bet)
+        if scored := count(bet, files, change.after):
+            made = sum(len(file.forecasts) for file in files)
+            if lost := made - sum(map(len, scored.entries.values())):
+                at = ("resolution", "known_on" if bet.resolution and bet.resolution.known_on else "date")
+                yield Problem(
+                    f"by this date, {lost} of the bet's {made} forecasts came too late to count",
+                    at,
+                    path=bet.path,
+                )
+
+
+def _in_future(day: date, ledger: Ledger, at: KeyPath) -> Problems:
+    if day > ledger.today:
+        yield Problem(f"{day} is in the future; today is {ledger.today}", at)
+
+
 @rule("future-date", fix="Use the day on which it happened, in the ledger's time zone.")
 def future_act(bet: Prediction, ledger: Ledger) -> Problems:
     """Nothing is recorded before it has happened."""
     for at, act in bet.acts():
-        if (
-            not isinstance(act, Lead)
-            and act.date
-            and act.date > ledger.today
-            and not ledger.is_import(act.run)
-        ):
-            yield Problem(f"{act.date} is in the future; today is {ledger.today}", (*at, "date"))
+        if not isinstance(act, Lead) and act.date and not ledger.is_import(act.run):
+            yield from _in_future(act.date, ledger, (*at, "date"))
 
 
 @also("future-date")
 def future_work(record: Run | Source, ledger: Ledger) -> Problems:
     key = "date" if isinstance(record, Run) else "accessed"
-    if (day := getattr(record, key)) > ledger.today:
-        yield Problem(f"{day} is in the future; today is {ledger.today}", (key,))
+    yield from _in_future(getattr(record, key), ledger, (key,))
+
+
+@also("future-date")
+def future_acknowledgement(settings: Settings, ledger: Ledger) -> Problems:
+    for index, each in enumerate(settings.acknowledged):
+        yield from _in_future(each.date, ledger, ("acknowledged", index, "date"))
 
 
 @rule("overdue", fix="Resolve it with `onrecord resolve`.", severity="warning")

@@ -13,6 +13,7 @@ from onrecord.records.ledger import Ledger, NoSettings
 from onrecord.records.problems import Problem
 from onrecord.records.settings import SETTINGS_PATH, Settings
 from onrecord.records.trees import is_in
+from onrecord.records.wording import printable
 from onrecord.rules.findings import Finding, Found, placed
 from onrecord.rules.registry import CHECKS, RULES
 
@@ -55,7 +56,7 @@ def excused(finding: Finding, ledger: Ledger) -> Finding:
     if settings and finding.severity == "error" and (finding.commit or finding.rule not in UNREADABLE):
         for each in settings.acknowledged:
             covered = {(excuse.rule, excuse.path) for excuse in each.findings}
-            if finding.commit in (None, each.commit) and (finding.rule, finding.path) in covered:
+            if finding.commit in (None, each.commit) and (finding.rule, printable(finding.path)) in covered:
                 return replace(finding, severity="warning", acknowledged=each.reason)
     return finding
 

@@ -62,6 +62,13 @@ def frozen_bet(change: Change) -> Problems:
 
 
 @also("frozen")
+def frozen_unreadable(change: Change) -> Problems:
+    fix = "A maintainer mends it by a direct push, which `audit` compares with its last readable state."
+    for path in sorted(change.unreadable_before):
+        yield Problem("this file is broken on the base, so no change to it can be judged", path=path, fix=fix)
+
+
+@also("frozen")
 def frozen_record(change: Change) -> Problems:
     for old, new in change.records:
         if isinstance(old, Run | Source | Round) and new:

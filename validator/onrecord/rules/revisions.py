@@ -78,7 +78,8 @@ def dated_while_open(bet: Prediction, ledger: Ledger) -> Problems:
 @also("not-open")
 def submitted_while_open(change: Change) -> Problems:
     for bet, at, act in change.acts:
-        if _needs_open_bet(act) and (status := change.closed_as(bet.id)):
+        ended = (change.sent_on(act.run) or date.min) > (bet.resolve_by or date.max)
+        if _needs_open_bet(act) and (status := change.closed_as(bet.id) or ("overdue" if ended else None)):
             yield Problem(f"the bet was already {status} when this was submitted", at, path=bet.path)
 
 
@@ -131,8 +132,7 @@ def author_submits_deprecation(change: Change) -> Problems:
     for bet, _, act in change.acts:
         if isinstance(act, Deprecation) and not any(author_deprecates(bet, change.after)):
             yield from _others_forecast(bet, change.after, change.target)
-            if change.submitted:
-                yield from _author_too_late(bet, change.after, change.after.today)
+            yield from _author_too_late(bet, change.after, change.sent_on(act.run) or act.date)
 
 
 @rule("supersession-cycle", fix="Name a bet that does not lead back to this one.")

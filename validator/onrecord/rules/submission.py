@@ -6,10 +6,12 @@ from onrecord.records.bets import Prediction, Run, Source
 from onrecord.records.change import Change
 from onrecord.records.fields import KeyPath, Record
 from onrecord.records.forecasts import Forecaster, Forecasts
+from onrecord.records.identity import same_login
 from onrecord.records.problems import Problem, Problems
 from onrecord.records.rounds import Round
+from onrecord.records.settings import Settings
 from onrecord.records.trees import is_in
-from onrecord.rules.registry import rule
+from onrecord.rules.registry import also, rule
 
 TOOLING = (
     "validator",
@@ -61,6 +63,15 @@ def not_your_run(change: Change) -> Problems:
         if change.author and not run.is_by(change.author):
             message = f"the run's operator is {run.operator}, but {change.author} submitted it"
             yield Problem(message, ("operator",), path=run.path)
+
+
+@also("not-your-run")
+def not_your_acknowledgement(change: Change) -> Problems:
+    for old, new in change.edited(Settings):
+        for index, each in list(enumerate(new.acknowledged))[len(old.acknowledged) :]:
+            if change.author and not same_login(each.operator, change.author):
+                message = f"this is in the name of {each.operator}, but {change.author} submitted it"
+                yield Problem(message, ("acknowledged", index, "operator"))
 
 
 @rule("stale-run", fix="Check the work again, and record it under a new run.")
