@@ -49,7 +49,7 @@ def test_a_page_fills_in_its_source(repo, serve):
         "2027-05-30",
     )
     assert source["checked"]["sha256"] == hashlib.sha256(HTML.encode()).hexdigest()
-    for absent in ("The old ferry", "in a script", '""'):
+    for absent in ("The old ferry", "in a script", "irst crossing", '""'):
         assert "not on" in add(repo, url, "--allow-private", quote=absent, code=1).stderr
 
 
@@ -118,6 +118,7 @@ def test_a_private_address_is_never_asked_even_after_a_redirect(repo, serve):
     inner = serve(lambda request: asked.append(request) or HTML)
     assert "--allow-private" in add(repo, inner, code=2).stderr
     assert "http or https" in add(repo, "file:///etc/hostname", code=2).stderr
+    assert "holds a login" in add(repo, "https://me:secret@example.org/", "--offline", code=1).stderr
     verdicts = iter([True, False])
     with pytest.raises(fetching.Forbidden):
         fetching.fetch(serve(lambda _: (302, "", {"Location": inner})), lambda _: next(verdicts))

@@ -89,6 +89,12 @@ def test_a_receipt_altered_and_hashed_again(repo, outside, change):
     verify(repo, rehashed(receipt, **change), code=1)
 
 
+def test_another_ledgers_receipt_with_the_same_id_is_a_warning(repo):
+    assert "another one" in verify(
+        repo, rehashed(receipt_of(repo, "ferry"), ledger="OTHER", statement="Theirs."), code=3
+    )
+
+
 def test_seals_inside_receipts_are_recomputed(repo, outside):
     repo.round()
     repo.settle()
@@ -202,6 +208,9 @@ def test_checkpoints_grow_with_what_changed_and_keep_the_earliest_date(repo, aut
     assert (second["previous"], len(second["leaves"])) == (first.split()[0], 1)
     assert "CHECKPOINT 1 " in receipt_of(repo, "ferry")["timestamp"]["checkpoint"]
     assert "the seal existed by" in repo.run("verify", "round:12").stdout
+    revealed = receipt_of(repo, "round:12")
+    for sealed in (rehashed(revealed["sealed"], question="Other?"), {"payload": {}, "sha256": "0" * 64}):
+        verify(repo, {**revealed, "sealed": sealed}, code=1)
     assert repo.errors("audit") == set()
     (repo.root / "checkpoints/000001.json").unlink()
     assert repo.errors("audit") == {"bad-checkpoint"}

@@ -123,6 +123,10 @@ def test_what_is_left_out_is_counted_by_reason(keyed, github, tmp_path):
     github.post("edited", ballot(repo, "edited", "a"), edited=CLOSED)
     github.post("chatter", "Nice question!")
     (tmp_path / "form.csv").write_text("Voter;Choice\nform-1;TEA\nform-2;maybe\n")
+    assert "line 3" in repo.run(*SETTLE, "--csv", tmp_path / "form.csv", now=CLOSED, code=1).stderr
+    (tmp_path / "form.csv").write_text(
+        f"Timestamp;Voter;Choice\n;form-1;Option A\n;form-2;\n{CLOSED};form-3;a\n"
+    )
     repo.run(*SETTLE, "--csv", tmp_path / "form.csv", now=CLOSED)
     result = repo.read("rounds/1")["result"]
     assert (result["votes_a"], result["votes_b"]) == (1, 1)
@@ -130,7 +134,7 @@ def test_what_is_left_out_is_counted_by_reason(keyed, github, tmp_path):
         "maintainer": 1,
         "bot": 1,
         "early": 1,
-        "late": 1,
+        "late": 2,
         "edited_late": 1,
         "unreadable": 3,
         "replaced": 1,

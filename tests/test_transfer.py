@@ -25,6 +25,7 @@ SAVED = {
     "words": CLEAN.replace(",1,", ",Yes,").replace(",0,", ",FALSE,"),
     "day first": CLEAN.replace("2024-03-25", "25/03/2024").replace("2024-04-03", "03/04/2024"),
     "month first": CLEAN.replace("2024-03-25", "3/25/2024").replace("2024-04-03", "4/3/2024"),
+    "weekdays": CLEAN.replace("2024-03-25", "Mon 25. 3. 2024").replace("2024-04-03", "10:30 Wed 03/04/2024"),
     "spelt dates": CLEAN.replace("2024-03-25", "25 Mar 2024").replace("2024-04-03", '"April 3, 2024"'),
 }
 FATEBOOK = (
@@ -79,6 +80,8 @@ def test_a_spreadsheet_as_people_save_it(repo, take, text):
             "`Rain` has two outcomes",
             ("--column", "id={question} {resolve_by}"),
         ),
+        (CLEAN.replace("0.7", "70%").replace("0.155", "1"), "--scale", ("--scale", "fraction")),
+        (CLEAN.replace("2024-03-25", "24-03-25"), "year in full", None),
         (CLEAN.replace(",0,", ",perhaps,"), "line 3, column outcome", None),
         (CLEAN.replace("0.7", "0,7"), "line 2 has more cells", None),
         (CLEAN.replace("Snow", '"Snow'), "quotes", None),
@@ -138,6 +141,31 @@ def test_again_changes_nothing_and_later_adds_what_is_new(repo, take):
         "Took 1 question, 1 resolution, 2 forecasts, 0 forecasters." in said and "forecast made here" in said
     )
     assert repo.judged("importer") == set() and briers(repo) == {"importer": (1, pytest.approx(0.01))}
+
+
+def test_nothing_is_passed_over_in_silence(repo, take):
+    said = take(
+        "Question,Forecaster,Probability,Deadline\nRain,Pundit,0.1,soon\nRain,PUNDIT,0.2,soon\n"
+    ).stdout
+    assert "Columns not used: deadline." in said and "1 forecaster." in said
+    assert "new dates or tags" in take("question,probability,resolve_by\nRain,0.1,2024-01-01\n").stdout
+
+
+def test_dates_order_the_forecasts_beside_an_undated_one(repo, take):
+    take("question,probability,outcome,at\nA,1,yes,2024-03-01\nA,0.5,yes,\nA,0,yes,2024-01-01\n")
+    assert briers(repo) == {"importer": (1, 0)}
+
+
+def test_an_export_gives_the_same_scores_in_another_time_zone(repo, take, tmp_path):
+    repo.patch("ledger", timezone="America/Los_Angeles")
+    repo.merge()
+    take("id,question,probability,outcome,at,resolved_on\n007,12:30,0.5,yes,2024-03-05 18:00,2024-03-05\n")
+    repo.run("export")
+    assert "'007,'12:30," in (repo.root / "build/export/forecasts.csv").read_text()
+    other = Repo(tmp_path / "other")
+    other.run("init", ".", "--name", "OTHER", "--operator", "owner", "--timezone", "Pacific/Kiritimati")
+    other.run("import", "csv", repo.root / "build/export/forecasts.csv")
+    assert briers(other) == briers(repo) == {"importer": (1, 0.25)} and imported(other) == imported(repo)
 
 
 def test_two_spreadsheets_with_the_same_ids_stay_apart(repo, take):

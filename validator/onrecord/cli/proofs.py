@@ -77,7 +77,7 @@ def verify(target: str, trust: tuple[Path, ...], allow_private: bool, now: Now, 
         trusted += map(_certificates, trust)
         verdict, lines = verifying.verify(_obtain(target, ledger, allow_private), ledger, trusted)
     except (Stop, OSError) as error:
-        verdict, lines = Verdict.UNREACHABLE, [Line("not proved", f"anything: {error}")]
+        verdict, lines = Verdict.UNREACHABLE, [Line("not proved", f"anything. {error}")]
     if format == "json":
         say_json({"verdict": verdict.name, "checks": [line._asdict() for line in lines]})
     else:
@@ -90,8 +90,10 @@ def _obtain(target: str, ledger: Ledger | None, allow_private: bool) -> bytes:
         return fetching.fetch(target, fetching.guard(allow_private)).content
     if Path(target).exists() and not Path(target).is_dir():
         return read_up_to(Path(target), receipts.LARGEST_RECEIPT)
-    if ledger is None:
-        raise CannotRun(f"there is no file {target}, and no ledger here in which to look for that id")
+    if "." in target or ledger is None:  # no id has a dot
+        raise CannotRun(
+            f"There is no file {target}" + ("." if ledger else ", and no ledger here to look in.")
+        )
     return _receipt(ledger, target).encode()
 
 

@@ -1,5 +1,6 @@
 """source add, source attach, source check and weigh."""
 
+import re
 from typing import Any, Literal
 
 import click
@@ -50,6 +51,10 @@ criterion_option = click.option("--criterion", type=int, help="The criterion tha
 
 def describe_source(edit: Edit, url: str, offline: bool, allow_private: bool, **fields: Any) -> Data:
     """A source's fields: the user's, and then what the page says of itself."""
+    if any(re.match(r"\w+://[^/?#]*@", each or "") for each in (url, fields["archive_url"])):
+        raise AtFault(
+            "The address holds a login, which the ledger would publish. Give one that anyone can open."
+        )
     if fields["quote"] is None and fields["kind"] is None and interactive():
         fields["kind"] = ask_maybe("What kind of source is it?", DEFAULT_KIND)
     quote = fields["quote"] = ask(fields["quote"], "--quote", "Which words on the page bear on the bet?")

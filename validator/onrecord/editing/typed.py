@@ -8,8 +8,9 @@ from decimal import Decimal
 from onrecord.records.reading import YEARS
 
 LONGEST = 80
-_NUMERIC_DATE = re.compile(r"(?:[^\W\d]+\W+)?(\d{1,2})[\s./-]+(\d{1,2})[\s./-]+\d{2,4}(?![\d:])")
-_YEAR_FIRST = re.compile(r"\D*\d{4}(\D|\d{4})")
+_NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d{1,2})[\s./-]+(\d{1,2})[\s./-]+\d{2,4}(?![\d:])")
+_YEAR_FIRST = re.compile(r"(?<!\d)\d{4}([\s./-]+\d{1,2}[\s./-]+\d|\d{4})")
+_SHORT_YEAR = re.compile(r"(?<![\d-])\d\d-\d\d-\d\d(?!\d)")
 _NUMBER = re.compile(r"(\d{1,20}([.,]\d{0,30})?|[.,]\d{1,30})([eE][-+]?\d{1,2})?", re.ASCII)
 
 
@@ -19,7 +20,7 @@ class Unclear(ValueError):
 
 def shows_day_first(text: str) -> bool | None:
     """What a date such as 31/12/2027 gives away about its order; None where it gives nothing."""
-    found = _NUMERIC_DATE.match(text.strip())
+    found = None if _YEAR_FIRST.search(text[:LONGEST]) else _NUMERIC_DATE.search(text[:LONGEST])
     return int(found[1]) > 12 if found and max(int(found[1]), int(found[2])) > 12 else None
 
 
@@ -36,7 +37,9 @@ def moment(text: str, day_first: bool | None = None) -> dt.datetime | dt.date:
 
 
 def _spelt(text: str, day_first: bool | None) -> dt.datetime | dt.date:
-    if _YEAR_FIRST.match(text):
+    if _SHORT_YEAR.search(text):
+        raise ValueError(f"`{text[:LONGEST]}` could have its year first or last; write the year in full")
+    if _YEAR_FIRST.search(text) and not _NUMERIC_DATE.match(text):
         return _parse(text, day_first=False)
     if day_first is None and (one := _parse(text, True)) != (other := _parse(text, False)):
         raise Unclear(f"`{text}` could be {one.day} {one:%B %Y} or {other.day} {other:%B %Y}")
@@ -57,7 +60,9 @@ def _parse(text: str, day_first: bool) -> dt.datetime | dt.date:
         with warnings.catch_warnings(action="error", category=parser.UnknownTimezoneWarning):
             one, other = (parser.parse(text, default=each, dayfirst=day_first) for each in defaults)
             one.utcoffset()
-    except (ValueError, ArithmeticError, parser.UnknownTimezoneWarning):
+    except parser.UnknownTimezoneWarning:
+        raise ValueError(f"`{text}` names its zone in letters; write an offset, such as -05:00") from None
+    except (ValueError, ArithmeticError):
         raise refusal from None
     if one.date() != other.date():
         raise refusal

@@ -22,7 +22,7 @@ def read(name: str, content: bytes, calendar: Calendar, encoding: str, include_p
     for row in sheet.rows:
         title, option = " ".join(row[_TITLE].split()), row["Multiple choice option"]
         created = row.read(_CREATED, lambda text: typed.moment(text, calendar.day_first))
-        key = f"fatebook {created} {title} | {option}"
+        key = f"fatebook {str(created)[:16]} {title} | {option}"  # a spreadsheet may drop the seconds
         if not title:
             history.left_out["rows with no question"] += 1
         elif not include_private and row[_PUBLIC].casefold() not in ("yes", "true", "1"):

@@ -51,6 +51,7 @@ class History:
     kinds: dict[str, Literal["person", "bot"]] = field(default_factory=dict)
     left_out: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    _spellings: dict[str, str] = field(default_factory=dict)
 
     def ask(self, question: Question, place: str) -> None:
         known = self.questions.setdefault(question.key, question)
@@ -77,6 +78,6 @@ class History:
             self.left_out["rows with no probability" if who else "rows with no forecaster"] += 1
         else:
             timed = isinstance(when, dt.datetime)
-            self.forecasts[key, who].append(
+            self.forecasts[key, self._spellings.setdefault(who.casefold(), who)].append(
                 Entry(at=when if isinstance(when, dt.datetime) else None, date=None if timed else when, p=p)
             )

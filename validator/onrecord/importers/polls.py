@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterator
+from functools import partial
 
 from onrecord.editing import typed
 from onrecord.errors import AtFault
@@ -28,35 +29,37 @@ def vote(round: Round, choice: str, guess: int | None, consent: int | None = Non
     if round.dial:
         return Vote(position(choice), guess, consent)
     text = choice.strip().casefold()
-    for a, b in ((round.option_a.casefold(), round.option_b.casefold()), ("a", "b")):
+    for a, b in (
+        (round.option_a.casefold(), round.option_b.casefold()),
+        ("a", "b"),
+        ("option a", "option b"),
+    ):
         if text in (a, b):
             return Vote("a" if text == a else "b", guess, consent)
     raise ValueError(f"`{choice[:80]}` is not a, b, {round.option_a} or {round.option_b}")
 
 
 def postings(name: str, content: bytes, round: Round, calendar: Calendar, encoding: str) -> Iterator[Posting]:
-    """Columns: voter and choice, and perhaps guess and at. A choice may be an encrypted ballot."""
+    """Columns: voter and choice, which may be a ballot, and perhaps guess and at (or timestamp)."""
     sheet = Sheet(name, content, ("voter", "choice"), encoding, "Rename the columns.")
-    calendar = calendar.informed_by(row["at"] for row in sheet.rows)
+    when = "at" if sheet.column("at") is not None else "timestamp"
+    calendar = calendar.informed_by(row[when] for row in sheet.rows)
     for row in sheet.rows:
-        at = row.read("at", calendar.moment) or round.opens
+        at = row.read(when, calendar.moment) or round.opens
         if not row["voter"] or not isinstance(at, dt.datetime):
             raise AtFault(f"{row.place}: a vote needs a voter, and its `at`, if any, a time of day.")
-        try:
-            ballot: str | Vote = vote(round, row["choice"], row.read("guess", position))
-        except ValueError:
-            ballot = row["choice"] if MARK in row["choice"] else MARK  # counted as unreadable
+        # A result never changes, so a choice that makes no sense stops the count. A blank one is unreadable.
+        read = partial(vote, round, guess=row.read("guess", position))
+        ballot = row["choice"] if MARK in row["choice"] else row.read("choice", read) or MARK
         yield Posting(row["voter"].removeprefix("@"), at, at, ballot)
 
 
 def past_polls(name: str, content: bytes, encoding: str) -> Iterator[tuple[Question, float]]:
     """Each with the share that picked A: `actual_a` in per cent, or `votes_a` and `votes_b`."""
     rows = Sheet(name, content, ("question", "option_a", "option_b"), encoding, "Rename the columns.").rows
-    shares = [row["actual_a"] for row in rows if row["actual_a"]]
-    if shares and all(not x.endswith("%") and x.startswith(("0.", "0,", ".")) for x in shares):
-        raise AtFault(
-            f"{name}: every `actual_a` is below 1, but it is in per cent. Write 62 or 62%, not 0.62."
-        )
+    shares = [each for row in rows if (each := row.read("actual_a", typed.number))]
+    if shares and all(number <= 1 and not marked for number, marked in shares):
+        raise AtFault(f"{name}: no `actual_a` is above 1, but it is in per cent. Write 62 or 62%, not 0.62.")
     for row in rows:
         a, b = row.read("votes_a", whole), row.read("votes_b", whole)
         share = row.read("actual_a", lambda text: typed.probability(text, in_percent=True))

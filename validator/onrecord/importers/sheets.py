@@ -11,13 +11,13 @@ from typing import TypeVar
 
 from onrecord.editing import typed
 from onrecord.errors import AtFault
+from onrecord.publishing.exports import NOT_TEXT_TO_A_SPREADSHEET
 
 T = TypeVar("T")
 LARGEST_IMPORT = 64 * 2**20
 LARGEST_CELL = 2**20
 MOST_ROWS = 500_000
 HEADER_WITHIN = 50
-_GUARDED = re.compile(r"'+[=+\-@]")
 
 
 def header_key(header: str) -> str:
@@ -34,8 +34,8 @@ class Row:
         """Empty where the sheet or the row lacks the column."""
         index = self.sheet.column(header)
         text = self.cells[index].strip() if index is not None and index < len(self.cells) else ""
-        # The apostrophe that keeps a spreadsheet from running a cell is no part of its text.
-        return text[1:] if _GUARDED.match(text) else text
+        # The apostrophe that keeps a spreadsheet from running or converting a cell is no part of its text.
+        return text[1:] if text.startswith("'") and NOT_TEXT_TO_A_SPREADSHEET.match(text) else text
 
     @property
     def place(self) -> str:
@@ -111,6 +111,11 @@ class Sheet:
             f"{self.name} has no column {missing}. It has: {', '.join(nearest)[:300] or 'nothing'}. {advice}"
         )
 
+    def unused(self) -> list[str]:
+        """The columns that nobody has asked for."""
+        used = set(self._columns.values())
+        return [header for index, header in enumerate(self.headers) if header and index not in used]
+
     def column(self, header: str) -> int | None:
         if header not in self._columns:
             found = [index for index, key in enumerate(self.headers) if key == header_key(header)]
@@ -131,14 +136,14 @@ class Calendar:
 
     def informed_by(self, texts: Iterable[str]) -> "Calendar":
         """One date such as 31/12/2027 settles the order for the whole file."""
-        if self.day_first is not None:
-            return self
         shown = {order: text for text in texts if (order := typed.shows_day_first(text)) is not None}
         if len(shown) > 1:
             raise AtFault(
                 f"`{shown[True]}` has its day first, and `{shown[False]}` its month. Write all dates one way."
             )
-        return Calendar(self.ledger_zone, self.file_zone, next(iter(shown), None))
+        if self.day_first is not None and (odd := shown.get(not self.day_first)):
+            raise AtFault(f"`{odd}` is not --{'day' if self.day_first else 'month'}-first. Check the flag.")
+        return Calendar(self.ledger_zone, self.file_zone, next(iter(shown), self.day_first))
 
     def moment(self, text: str) -> dt.datetime | dt.date:
         value = typed.moment(text, self.day_first)

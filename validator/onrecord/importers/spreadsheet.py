@@ -57,7 +57,8 @@ def read(
     history.left_out["rows with no question"] = len(sheet.rows) - len(rows)
     if scale is None:
         numbers = [(row, number) for row in rows if (number := value(row, "probability", typed.number))]
-        scale = _scale([(row, float(number)) for row, (number, marked) in numbers if not marked])
+        unmarked = [(row, float(number)) for row, (number, marked) in numbers if not marked]
+        scale = _scale(unmarked, beside_per_cent=len(unmarked) < len(numbers))
         history.notes += ["Probabilities with no % sign were read as per cent."] if scale == "percent" else []
     named = "forecaster" in columns or sheet.column("forecaster") is not None
     if "outcome" not in columns and sheet.column("outcome") is None:
@@ -80,18 +81,21 @@ def read(
         who = cell(row, "forecaster") or forecaster or ("" if named else operator)
         p = value(row, "probability", lambda text: typed.probability(text, scale == "percent"))
         history.forecast(question.key, who, p, value(row, "at", calendar.moment))
+    if rows and (unused := sheet.unused()):
+        history.notes.append(f"Columns not used: {', '.join(unused)}. {_ADVICE}")
     return history
 
 
-def _scale(unmarked: list[tuple[Row, float]]) -> str:
-    """70 and 85 can only be per cent. 70 beside 0.7, or 3 beside 5, could be anything."""
-    above = [(row, number) for row, number in unmarked if number > 1]
-    if not above:
+def _scale(unmarked: list[tuple[Row, float]], beside_per_cent: bool) -> str:
+    """70 and 85 can only be per cent. 70 beside 0.7, 3 beside 5, or 1 beside 70% could be anything."""
+    fractions = any(0 < number < 1 for _, number in unmarked)
+    large = [(row, x) for row, x in unmarked if x > 1 or (x == 1 and beside_per_cent and not fractions)]
+    if not large:
         return "fraction"
-    if any(0 < number < 1 for _, number in unmarked) or all(number <= 10 for _, number in above):
-        row, number = above[0]
+    if fractions or all(number <= 10 for _, number in large):
+        row, number = large[0]
         raise AtFault(
-            f"{row.place}: the probability {number:g} is above 1, but the column may not be in per cent. "
-            "Correct it, or settle it with --scale percent."
+            f"{row.place}: the probability {number:g} may or may not be in per cent. "
+            "Correct it, or settle it with --scale percent or --scale fraction."
         )
     return "percent"

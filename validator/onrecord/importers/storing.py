@@ -32,7 +32,7 @@ class Importer:
     def __init__(self, edit: Edit, history: History) -> None:
         self.edit, self.ledger, self.history = edit, edit.ledger, history
         self.taken: Counter[str] = Counter()
-        self._forecasters = {who.name: who.id for who in self.ledger.all(Forecaster) if who.run}
+        self._forecasters = {who.name.casefold(): who.id for who in self.ledger.all(Forecaster) if who.run}
 
     @cached_property
     def _run(self) -> str:
@@ -57,8 +57,12 @@ class Importer:
             if question.outcome
             else None
         )
+        tags = tuple(dict.fromkeys(_public(tag)[:LONGEST_LINE] for tag in question.tags))
         if bet := self.ledger.get(Prediction, id):
             self._settle(bet, resolution)
+            redated = bet.resolution and question.resolved_on not in (None, bet.resolution.date)
+            if redated or question.resolve_by not in (None, bet.resolve_by) or not set(tags) <= set(bet.tags):
+                self.history.left_out["new dates or tags of questions that the ledger has already"] += 1
             return id
         fit = re.fullmatch(URL_PATTERN, question.url) and _public(question.url) == question.url
         if question.url and not fit:
@@ -69,7 +73,7 @@ class Importer:
                 statement=text,
                 starts=question.starts,
                 resolve_by=question.resolve_by,
-                tags=tuple(dict.fromkeys(_public(tag)[:LONGEST_LINE] for tag in question.tags)),
+                tags=tags,
                 url=question.url if fit else None,
                 run=self._run,
                 resolution=structs.replace(resolution, run=self._run) if resolution else None,
@@ -99,13 +103,13 @@ class Importer:
 
     def _forecaster(self, given: str) -> str:
         name = (given if _public(given) == given else f"forecaster-{_digest(given.lower())}")[:LONGEST_LINE]
-        if name not in self._forecasters:
-            id = self._forecasters[name] = self.edit.free_id(
+        if (key := name.casefold()) not in self._forecasters:
+            id = self._forecasters[key] = self.edit.free_id(
                 Forecaster, slug(name) or f"forecaster-{_digest(name)}"
             )
             self.edit.create(Forecaster(id, name, self.history.kinds.get(given), run=self._run))
             self.taken["forecaster"] += 1
-        return self._forecasters[name]
+        return self._forecasters[key]
 
     def _forecasts(self, id: str, entries: list[Entry]) -> None:
         file = self.ledger.get(Forecasts, id)

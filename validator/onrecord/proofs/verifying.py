@@ -41,11 +41,17 @@ class Timestamp(Struct, forbid_unknown_fields=True):
     checksum: str
 
 
+class Sealed(Struct, forbid_unknown_fields=True):
+    payload: Data
+    sha256: Hash
+    timestamp: Timestamp
+
+
 class Receipt(Struct):
     payload: Data
     sha256: Hash
     timestamp: Timestamp | None = None
-    sealed: "Receipt | None" = None
+    sealed: Sealed | None = None
 
 
 def verify(content: bytes, ledger: Ledger | None, trusted: Sequence[str]) -> tuple[Verdict, list[Line]]:
@@ -87,7 +93,7 @@ def _examine(parts: Any, ledger: Ledger | None, trusted: Sequence[str]) -> Itera
         yield _dated("these words", receipt, receipt.timestamp, trusted)
     else:
         yield Line("not proved", "when it was written: the receipt has no timestamp")
-    if (sealed := receipt.sealed) and sealed.timestamp:
+    if sealed := receipt.sealed:
         hidden = {key: value for key, value in payload.items() if key not in ("result", "reveal")}
         if sealed.payload == hidden and sealed.sha256 == sha256(canonical(hidden)):
             yield _dated("the seal", sealed, sealed.timestamp, trusted)
@@ -129,7 +135,7 @@ def _recompute(payload: Data) -> Iterator[Line]:
         )
 
 
-def _dated(subject: str, receipt: Receipt, stamp: Timestamp, trusted: Sequence[str]) -> Line:
+def _dated(subject: str, receipt: Receipt | Sealed, stamp: Timestamp, trusted: Sequence[str]) -> Line:
     if checksum(msgspec.structs.asdict(stamp)) != stamp.checksum:
         return Line("failed", "the token or its certificates have changed")
     root = merkle.climb(receipt.sha256, stamp.proof)
@@ -146,7 +152,7 @@ def _dated(subject: str, receipt: Receipt, stamp: Timestamp, trusted: Sequence[s
 
 
 def _compare(payload: Data, ledger: Ledger) -> Iterator[Line]:
-    kind, id = payload["kind"], payload["id"]
+    kind, id, name = payload["kind"], payload["id"], ledger.settings.name
     bet = ledger.get(Prediction, id) if layout.identify(Prediction.path_of(id)) else None
     if kind == "weighing":
         said = weighing.earlier_payloads(ledger, bet) if bet else []
@@ -162,16 +168,14 @@ def _compare(payload: Data, ledger: Ledger) -> Iterator[Line]:
             )
         if bet and kind == "prediction":
             yield Line("note", f"the bet is now {ledger.status(bet)}")
+    elif payload["ledger"] != name and {**payload, "ledger": name} not in said:
+        yield Line("unchecked", f"the record: the ledger in this folder is {name}, another one")
     elif said:
         yield Line(
             "failed", "the ledger in this folder does not say this: the receipt or the ledger was altered"
         )
-    elif payload["ledger"] == ledger.settings.name:
+    else:
         yield Line(
             "failed",
             "the ledger in this folder has no such record: it was dropped, made up, or not yet pulled",
-        )
-    else:
-        yield Line(
-            "unchecked", f"the record: the ledger in this folder is {ledger.settings.name}, another one"
         )

@@ -1,6 +1,7 @@
 """A whole ledger as JSON Lines, SQLite, or CSV in a Frictionless data package."""
 
 import csv
+import datetime as dt
 import io
 import json
 import re
@@ -20,7 +21,8 @@ from onrecord.records.ledger import Ledger
 from onrecord.records.settings import Settings
 from onrecord.scoring import counting, rounds
 
-_FORMULA = re.compile(r"'*[=+\-@]|[\t\r]")
+NOT_TEXT_TO_A_SPREADSHEET = re.compile(r"'*([=+\-@\t\r]|(0\d+|\d{16,}|\d+[eE]\d+|\d\d?[:/-]\d\d?)$)")
+"""What it would run as a formula, or turn into another number, a time or a date."""
 _SQL_TYPES = {"number": "REAL", "integer": "INTEGER", "boolean": "INTEGER"}
 
 
@@ -123,8 +125,7 @@ class Export:
             ),
             _table(
                 "forecasts",
-                "id question forecaster probability:number outcome at "
-                "resolve_by:date resolved_on:date tags url",
+                "id question forecaster probability:number outcome at resolve_by:date resolved_on tags url",
                 self._importable(),
             ),
         ]
@@ -139,7 +140,7 @@ class Export:
                 "question": bet.statement,
                 "outcome": {"deprecated": "annulled", "open": None, "overdue": None}.get(status, status),
                 "resolve_by": bet.resolve_by,
-                "resolved_on": bet.resolution.date if bet.resolution else None,
+                "resolved_on": _resolved_on(bet, scored),
                 "tags": "; ".join(bet.tags) or None,
                 "url": bet.url,
             }
@@ -186,9 +187,18 @@ class Export:
             return database.serialize()
 
 
+def _resolved_on(bet: Prediction, scored: counting.Scored | None) -> dt.date | None:
+    """The day or, where a counted forecast falls after that day in some time zone, that forecast's time."""
+    if not (bet.resolution and (day := bet.resolution.date)):
+        return None
+    first_end = dt.datetime.combine(day, dt.time(10), dt.UTC)  # midnight at UTC+14
+    entries = (entry for own in scored.entries.values() for entry in own) if scored else ()
+    return max((entry.at for entry in entries if entry.at and entry.at >= first_end), default=day)
+
+
 def _csv(table: Table) -> bytes:
     def cell(value: object) -> object:
-        return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+        return f"'{value}" if isinstance(value, str) and NOT_TEXT_TO_A_SPREADSHEET.match(value) else value
 
     text = io.StringIO()
     csv.writer(text).writerows([table.columns, *(map(cell, row.values()) for row in table.rows)])

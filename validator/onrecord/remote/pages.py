@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
 from hashlib import sha256
+from itertools import accumulate
 
 from onrecord.records.bets import Source
 from onrecord.records.fields import LONGEST_LINE, Data
@@ -22,9 +23,22 @@ _IGNORED = re.compile("[\\s\u00ad\u200b-\u200d\u2060\ufeff\"'`«»‹›‘-‟�
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 
 
-def _essence(text: str) -> str:
+def _pieces(text: str) -> list[str]:
     """Spacing and quotation marks vary with how a page is set and how it is copied."""
-    return _DASHES.sub("-", _IGNORED.sub("", unicodedata.normalize("NFKC", _IGNORED.sub("", text))))
+    normal = unicodedata.normalize("NFKC", _IGNORED.sub(" ", text))
+    return _DASHES.sub("-", normal).split()
+
+
+def _found(quote: str, text: str) -> bool:
+    """Never from the middle of a word: "possible" is not in "impossible"."""
+    words, pieces = "".join(_pieces(quote)), _pieces(text)
+    page, gaps = "".join(pieces), set(accumulate(map(len, pieces), initial=0))
+
+    def splits_word(at: int) -> bool:
+        return at not in gaps and (pair := page[at - 1 : at + 1]).isascii() and pair.isalnum()
+
+    matches = re.finditer(re.escape(words), page) if words else ()
+    return any(not splits_word(match.start()) and not splits_word(match.end()) for match in matches)
 
 
 @dataclass(frozen=True)
@@ -36,9 +50,8 @@ class Page:
     published: dt.date | None = None
 
     def holds(self, quote: str) -> bool:
-        words = _essence(quote)
         unhyphenated = re.sub(r"(?<=[^\W\d])-\n(?=[^\W\d])", "", self.text)
-        return bool(words) and any(words in _essence(text) for text in (self.text, unhyphenated))
+        return any(_found(quote, text) for text in (self.text, unhyphenated))
 
 
 def read(url: str, allow_private: bool) -> Page:
@@ -98,7 +111,7 @@ def _html(digest: str, markup: str) -> Page:
     published = next(filter(None, map(_date, [*dates, linked[1] if linked else None])), None)
     title = meta.get("og:title") or (soup.title.get_text() if soup.title else None)
     publisher = meta.get("og:site_name") or meta.get("citation_publisher") or meta.get("publisher")
-    return Page(digest, soup.get_text(), _line(title), _line(publisher), published)
+    return Page(digest, soup.get_text(" "), _line(title), _line(publisher), published)
 
 
 def _line(text: object) -> str | None:

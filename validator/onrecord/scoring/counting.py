@@ -23,11 +23,11 @@ def time_of(entry: Entry, ledger: Ledger) -> dt.datetime | None:
 
 
 def in_order(file: Forecasts, ledger: Ledger) -> list[Entry]:
-    """A later export may add older entries, so where all are dated, their dates decide."""
-    entries = list(file.forecasts)
-    if entries[1:] and all(entry.at or entry.date for entry in entries):
-        entries.sort(key=lambda entry: time_of(entry, ledger) or ledger.now)
-    return entries
+    """A later export may add older entries, so dates decide. An undated entry keeps its place."""
+    dated = iter(
+        sorted((x for x in file.forecasts if x.at or x.date), key=lambda x: time_of(x, ledger) or ledger.now)
+    )
+    return [next(dated) if entry.at or entry.date else entry for entry in file.forecasts]
 
 
 @dataclass(frozen=True)
