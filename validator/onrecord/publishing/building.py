@@ -50,7 +50,7 @@ def project(pages: Pages) -> dict[str, bytes]:
     source = (
         f"commit {made.commit}{', with uncommitted changes' if made.uncommitted else ''}"
         if made.commit
-        else "no commit"
+        else "a folder with no commit"
     )
     listed = [path.removesuffix("index.md") for path in pages.files if path.endswith("index.md")]
     config = yaml.safe_load((SITE / "mkdocs.yml").read_bytes()) | {

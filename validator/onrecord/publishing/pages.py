@@ -122,7 +122,7 @@ class Pages:
                 for name in ("id", "title", "statement", "tags", "priority", "resolve_by")
             }
             | {"status": ledger.status(bet), "imported": ledger.is_import(bet.run)}
-            | {"due": day(bet.resolve_by) if bet.resolve_by else "unknown"}
+            | {"due": day(bet.resolve_by) if bet.resolve_by else "no deadline"}
             for bet in bets
         ]
         self.files["assets/bets.json"] = msgspec.json.encode(index)

@@ -45,7 +45,7 @@ def story(ledger: Ledger, bet: Prediction) -> str:
 
 def _by(ledger: Ledger, run_id: str) -> str:
     run = ledger.run(run_id)
-    return f"{'an import of ' if run.kind == 'import' else ''}{run.byline}" if run else "a missing run"
+    return f"{'an import by ' if run.kind == 'import' else ''}{run.byline}" if run else "a missing run"
 
 
 def _resolution(ledger: Ledger, resolution: Resolution, overturned: bool) -> Iterator[str]:
