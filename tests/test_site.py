@@ -329,7 +329,7 @@ def test_every_kind_of_page_is_accessible_and_loads_only_its_own_files(page, add
     page.on(
         "console", lambda message: message.type == "error" and faults.append((message.text, message.location))
     )
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error))
     page.set_viewport_size({"width": width, "height": 800})
     page.emulate_media(color_scheme=scheme)
     for kind in KINDS:

@@ -1,5 +1,6 @@
 """Which path under data/ holds which kind of record, and the JSON Schema of each kind."""
 
+import json
 import re
 from functools import cache
 
@@ -58,10 +59,16 @@ def why_misplaced(path: str) -> str:
     return "an id is at most 80 lower-case letters, digits and hyphens, and starts with no hyphen"
 
 
+def _null_last(part: Data) -> Data:
+    """Versions of msgspec order a union differently."""
+    part.get("anyOf", []).sort(key=lambda option: option == {"type": "null"})
+    return part
+
+
 @cache
 def schema_of(kind: type[Record]) -> Data:
     """The types are the one definition of the format; schemas/ is this function's output."""
-    definitions = msgspec.json.schema(kind)["$defs"]
+    definitions = json.loads(json.dumps(msgspec.json.schema(kind)["$defs"]), object_hook=_null_last)
     top = definitions.pop(kind.__name__)
     del top["properties"]["id"]
     top["required"].remove("id")
