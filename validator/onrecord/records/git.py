@@ -2,13 +2,13 @@
 
 import os
 import stat
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from functools import cached_property
+from pathlib import Path
 
 from onrecord.errors import CannotRun
-from onrecord.records.trees import is_in, vet
+from onrecord.records.trees import Index, is_in, vet
 
 os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # a folder with no commit needs no git
 
@@ -17,6 +17,7 @@ import git
 Entries = dict[str, tuple[int, str]]
 """Each path's mode and object id. Mode 0 is a deletion."""
 
+MOST_LOOK_UPS = 100
 _DIFF = ("-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--ignore-submodules=none")
 
 
@@ -117,44 +118,51 @@ def _entries(words: Iterator[str]) -> Iterator[tuple[str, tuple[int, str]]]:
         yield next(words), (int(mode, 8), oid)
 
 
-class Commit:
-    """Looks up only what is asked for, so that a small change to a large ledger is cheap to judge."""
-
-    def __init__(self, repository: Repository, commit: str) -> None:
-        self.repository, self.commit = repository, commit
-        self._listed: dict[str, Entries] = {}
-
-    def files(self, folder: str) -> list[str]:
-        if folder not in self._listed:
-            self._listed[folder] = self.repository.listing(self.commit, folder)
-        return list(self._listed[folder])
-
-    def read(self, path: str) -> bytes | None:
-        for folder, entries in self._listed.items():
-            if is_in(folder, path):
-                return self.repository.blob(path, *entries[path]) if path in entries else None
-        return self.repository.blob(path, stat.S_IFREG, f"{self.commit}:./{path}")
-
-
-class Blobs:
+class Blobs(Index):
     """A tree of listed objects: what one commit changed, or all that a replay has seen so far."""
 
     def __init__(self, repository: Repository, entries: Entries) -> None:
+        super().__init__()
         self.repository = repository
-        self._below: defaultdict[str, Entries] = defaultdict(dict)
+        self._entries: Entries = {}
         self.apply(entries)
 
     def apply(self, entries: Entries) -> None:
-        for path, (mode, oid) in entries.items():
-            for folder in (path, *map(str, PurePosixPath(path).parents)):
-                if mode:
-                    self._below[folder][path] = mode, oid
-                else:
-                    self._below[folder].pop(path, None)
-
-    def files(self, folder: str) -> list[str]:
-        return list(self._below.get(folder, ()))
+        self._entries |= entries
+        for path, (mode, _) in entries.items():
+            self.mark(path, present=bool(mode))
 
     def read(self, path: str) -> bytes | None:
-        entry = self._below["."].get(path)
-        return self.repository.blob(path, *entry) if entry else None
+        mode, oid = self._entries.get(path, (0, ""))
+        return self.repository.blob(path, mode, oid) if mode else None
+
+
+class Commit:
+    """Looks up only what is asked for, so that a small change to a large ledger is cheap to judge.
+
+    Each look-up makes git unpack a whole folder, so after many of them it is cheaper to list everything once.
+    """
+
+    def __init__(self, repository: Repository, commit: str) -> None:
+        self.repository, self.commit = repository, commit
+        self._look_ups = 0
+
+    @cached_property
+    def _listed(self) -> Blobs:
+        return Blobs(self.repository, self.repository.listing(self.commit, "data"))
+
+    def _is_worth_listing(self, path: str) -> bool:
+        self._look_ups += MOST_LOOK_UPS + 1 if path == "data" else 1
+        return self._look_ups > MOST_LOOK_UPS and is_in("data", path)
+
+    def files(self, folder: str) -> list[str]:
+        if self._is_worth_listing(folder):
+            return self._listed.files(folder)
+        return list(self.repository.listing(self.commit, folder))
+
+    def read(self, path: str) -> bytes | None:
+        if self._is_worth_listing(path):
+            return self._listed.read(path)
+        if not path.isprintable():  # the look-up is a line of text
+            return Blobs(self.repository, self.repository.listing(self.commit, path)).read(path)
+        return self.repository.blob(path, stat.S_IFREG, f"{self.commit}:./{path}")

@@ -2,8 +2,10 @@
 
 import os
 import stat
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Protocol
 
@@ -63,14 +65,31 @@ class Folder:
             return file.read()
 
 
-@dataclass(frozen=True)
-class Memory:
-    """Contents that are not written yet; None stands for a deletion."""
+class Index:
+    """Which paths lie below which folder, so that listing one costs only its own size."""
 
-    contents: Mapping[str, bytes | None]
+    def __init__(self, paths: Iterable[str] = ()) -> None:
+        self._below: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        for path in paths:
+            self.mark(path, present=True)
+
+    def mark(self, path: str, *, present: bool) -> None:
+        for folder in accumulate(path.split("/"), "{}/{}".format):
+            if present:
+                self._below[folder][path] = None
+            else:
+                self._below[folder].pop(path, None)
 
     def files(self, folder: str) -> list[str]:
-        return [path for path, data in self.contents.items() if data is not None and is_in(folder, path)]
+        return list(self._below.get(folder, ()))
+
+
+class Memory(Index):
+    """Contents that are not written yet; None stands for a deletion."""
+
+    def __init__(self, contents: Mapping[str, bytes | None]) -> None:
+        super().__init__(path for path, content in contents.items() if content is not None)
+        self.contents = contents
 
     def read(self, path: str) -> bytes | None:
         content = self.contents.get(path)

@@ -1,5 +1,6 @@
 """Each file is a record, and each name in it leads somewhere."""
 
+from bisect import bisect
 from collections.abc import Iterable
 
 from onrecord.errors import did_you_mean
@@ -12,7 +13,8 @@ from onrecord.records.rounds import Round
 from onrecord.records.settings import SETTINGS_PATH
 from onrecord.rules.registry import also, declare, rule
 
-MOST_IDS_SEARCHED = 2_000
+NEIGHBOURS = 50
+"""How many ids on each side of a missing one are compared with it; comparing all would be quadratic."""
 
 declare(
     "file",
@@ -59,7 +61,8 @@ def _dangling(
 ) -> Problems:
     for at, id in references:
         if id and not ledger.exists(path := kind.path_of(id)):
-            hint = did_you_mean(id, ledger.ids(kind)[:MOST_IDS_SEARCHED]).strip()
+            place = bisect(known := ledger.ids(kind), id)
+            hint = did_you_mean(id, known[max(0, place - NEIGHBOURS) : place + NEIGHBOURS]).strip()
             yield Problem(f"there is no {kind.__name__.lower()} `{id}`", at, fix=hint or f"Add {path}.")
 
 
