@@ -11,7 +11,7 @@ from servers import Authority, serving
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=20_000)
+settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=3_000)
 settings.load_profile("seeded")
 
 

@@ -8,6 +8,7 @@ import jsonschema
 import pytest
 import yaml
 from hypothesis import given
+from hypothesis import settings as profile
 from hypothesis import strategies as st
 
 from kit import BETS, ROOT
@@ -16,7 +17,9 @@ from onrecord.errors import Stop
 from onrecord.importers import fatebook, metaculus, predictionbook, spreadsheet
 from onrecord.importers.sheets import Calendar
 from onrecord.proofs import ballots, keys, receipts
+from onrecord.proofs.checkpoints import Chain
 from onrecord.proofs.verifying import Verdict, verify
+from onrecord.publishing.pages import Pages, Provenance
 from onrecord.records import layout, parsing
 from onrecord.records.change import Change
 from onrecord.records.ledger import Ledger
@@ -118,6 +121,14 @@ def test_the_quick_check_finds_each_error_that_a_full_one_would(edits):
     change = change_of(dict(edits))
     full = {each.key for each in errors_in(check(change.after)) if change.after.exists(each.path)}
     assert full <= {each.key for each in check_change(change)}
+
+
+@profile(max_examples=profile.default.max_examples // 5)
+@given(st.lists(edits().filter(lambda edit: edit[0] != "data/ledger.yaml"), min_size=1, max_size=4))
+def test_a_ledger_that_breaks_the_rules_can_still_be_shown(edits):
+    pages = Pages(Chain(change_of(dict(edits)).after), Provenance(None, False, None))
+    pages.render(iter)
+    assert pages.files["index.md"] and pages.downloads["api/scores.json"]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -636,6 +636,13 @@ def stranger_opens(repo, cheat):
 
 
 @case("not-maintainer")
+def stranger_queues(repo, cheat):
+    (repo.root / "queue").mkdir()
+    (repo.root / "queue/000000.locked").write_text("junk")
+    return "checker" if cheat else "owner"
+
+
+@case("not-maintainer")
 def stranger_settles(repo, cheat):
     merged_round(repo)
     repo.settle()

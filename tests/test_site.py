@@ -174,7 +174,12 @@ def hostile(repo):
     return repo.build()
 
 
-def test_record_text_shows_as_typed_and_is_never_live(hostile, page):
+@pytest.mark.parametrize("builder", ["mkdocs", "zensical"])
+def test_record_text_shows_as_typed_and_is_never_live(repo, hostile, page, builder):
+    if builder == "zensical":
+        repo.run("build", "--sources", "--out", hostile)
+        subprocess.run([program("zensical"), "build"], cwd=hostile, check=True)
+        hostile /= "out"
     with serving_folder(hostile) as top:
         for kind in (
             "",
@@ -235,6 +240,15 @@ def test_a_stale_page_fails_the_build_with_its_line(repo, line, cause):
     assert "pages/about.md:3:" in said and cause in said
 
 
+def test_an_owners_page_links_to_anything_on_the_site(repo):
+    targets = ("", "pages/two/", "predictions/ferry/", "predictions/ferry/receipt.json", "api/scores.json")
+    (repo.root / "pages").mkdir()
+    (repo.root / "pages/one.md").write_text(" ".join(f'[a]({{{{ link("{each}") }}}})' for each in targets))
+    (repo.root / "pages/two.md").write_text("# Two")
+    site = repo.build()
+    assert (site / "pages/one/index.html").read_text().count(">a</a>") == 5 and list(broken_links(site)) == []
+
+
 def test_an_edition_is_frozen_and_cited(repo):
     citation = repo.run("edition").stdout
     assert repo.run("edition").stdout == citation
@@ -284,6 +298,8 @@ def test_the_table_filters_with_the_filter_in_the_address(page, address):
     expect(page.locator("h1")).to_contain_text("tram")
     page.goto(f"{address}predictions/?year=2028")
     expect(names).to_have_text(["Trains stop again"])
+    page.goto(f"{address}predictions/?status=withdrawn")
+    expect(page.locator("#count")).to_have_text("0 of 16 bets")
 
 
 def test_a_long_table_is_paged_with_and_without_javascript(repo, browser, page):

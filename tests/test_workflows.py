@@ -24,7 +24,7 @@ def runner(repo, tmp_path):
     )
     (bin / "gh").write_text(
         '#!/bin/sh\necho "$*" >> "$RUNNER_TEMP/gh"\ncase "$1 $2" in\n"api user") echo owner ;;\n'
-        '"pr list") [ -z "$(git ls-remote origin onrecord-rounds)" ] || echo 7 ;;\nesac\n'
+        '"pr list") [ -z "$(git ls-remote origin onrecord-rounds)" ] || echo "${AGE:-fresh}" ;;\nesac\n'
     )
     for script in bin.iterdir():
         script.chmod(0o755)
@@ -132,15 +132,14 @@ def test_publishing_prints_the_seals_and_catches_up_on_stamps(repo, runner, auth
     assert repo.git("ls-tree", "-r", "--name-only", "origin/main", "checkpoints") == "checkpoints/000001.json"
 
 
-def test_a_failed_audit_is_published_and_then_fails_the_workflow(repo, runner, authority, tmp_path):
-    repo.path("predictions/ferry").unlink()
+@pytest.mark.parametrize("rule", ["deleted", "not-independent"])
+def test_a_violation_is_published_and_then_fails_the_workflow(repo, runner, authority, tmp_path, rule):
+    repo.path("predictions/ferry").unlink() if rule == "deleted" else repo.resolve(by="author")
     repo.merge()
     passed, log = runner("publish.yml", "build", CLOCK=NOW)
-    assert (
-        passed
-        and "error[deleted]" in log
-        and "audit found 1 violation" in (tmp_path / "site/index.html").read_text()
-    )
+    assert passed and f"error[{rule}]" in log
+    assert "audit found 1 violation" in (tmp_path / "site/index.html").read_text()
+    repo.run("build", code=int(rule == "not-independent"))
     assert [runner("publish.yml", "deploy", AUDIT=outcome)[0] for outcome in ("failure", "", "success")] == [
         False,
         False,
@@ -182,3 +181,20 @@ def test_the_rounds_workflow_plays_on_and_is_safe_to_run_twice(keyed, runner, se
         repo.git("push", "origin", ":onrecord-rounds")
         repo.git("branch", "--delete", "onrecord-rounds")
     assert "result" in repo.read("rounds/1") and (tmp_path / "gh").read_text().count("--auto --squash") == 2
+
+
+def test_a_rounds_pull_request_that_missed_its_time_is_replaced(keyed, runner, serve, tmp_path):
+    keyed.run(
+        "round", "queue", "--question", "One?", "--option-a", "A", "--option-b", "B", "--operator", "owner"
+    )
+    keyed.merge()
+    keyed.git("push", "origin", "main:onrecord-rounds")
+    settings = {
+        "GITHUB_API_URL": serve(GitHub()),
+        "GITHUB_REPOSITORY": "example/ledger",
+        "ONRECORD_MODEL": "m",
+    }
+    model = serve(Model('{"percent": 62}')) + "/v1"
+    passed, _ = runner("rounds.yml", "play", CLOCK=NOW, AGE="stale", ONRECORD_MODEL_URL=model, **settings)
+    calls = (tmp_path / "gh").read_text()
+    assert passed and calls.index("pr close") < calls.index("pr create")

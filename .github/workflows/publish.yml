@@ -19,6 +19,7 @@ jobs:
     name: build
     runs-on: ubuntu-latest
     timeout-minutes: 60
+    environment: onrecord # limit it to main, and no other branch can read its secrets
     permissions:
       contents: write # to store the checkpoint
     outputs:
@@ -36,8 +37,6 @@ jobs:
         run: |
           grep -q "^[^#]" .github/validator.txt || { echo "::error::Pin the validator with onrecord refresh --validator SOURCE."; exit 2; }
           python -I -m pip install --requirement .github/validator.txt
-      - name: Check the ledger
-        run: python -I -m onrecord check
       - name: Print the seals
         run: python -I -m onrecord seals
       # A checkpoint that main does not hold must not reach the site, where a reader could keep it.
@@ -60,12 +59,14 @@ jobs:
           fi
           echo "$latest"
       # Readers should see a violation, so it fails this workflow only once the site is out.
-      - name: Audit the history
+      - name: Audit the history, and check the ledger
         id: audit
         continue-on-error: true
-        run: python -I -m onrecord audit
+        run: |
+          python -I -m onrecord audit
+          python -I -m onrecord check
       - name: Build the site
-        run: python -I -m onrecord build --out "$RUNNER_TEMP/site"
+        run: python -I -m onrecord build --show-faults --out "$RUNNER_TEMP/site"
       - uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
         with:
           path: ${{ runner.temp }}/site

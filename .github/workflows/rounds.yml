@@ -18,6 +18,7 @@ jobs:
     name: play
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    environment: onrecord # limit it to main, and no other branch can read its secrets
     env:
       CONFIGURED: ${{ secrets.ONRECORD_KEY != '' && secrets.ONRECORD_TOKEN != '' }}
     steps:
@@ -49,11 +50,15 @@ jobs:
           ONRECORD_FALLBACK_KEY: ${{ secrets.ONRECORD_FALLBACK_KEY }}
         run: |
           branch=onrecord-rounds
-          waiting=$(gh pr list --head "$branch" --json number,isCrossRepository --jq '.[] | select(.isCrossRepository | not) | .number')
-          if [ -n "$waiting" ]; then
-            echo "Pull request $waiting has yet to merge."
-            gh pr update-branch "$waiting"
+          # A round opens an hour after it is sealed, and can then never merge, so an older pull request is redone.
+          waiting=$(gh pr list --head "$branch" --json isCrossRepository,createdAt \
+            --jq '.[] | select(.isCrossRepository | not) | if now - (.createdAt | fromdate) > 3600 then "stale" else "fresh" end')
+          if [ "$waiting" = fresh ]; then
+            echo "The last pull request has yet to merge."
             exit 0
+          elif [ "$waiting" = stale ]; then
+            echo "::warning::The last pull request did not merge in time, and is replaced."
+            gh pr close "$branch"
           fi
           ONRECORD_OPERATOR=$(gh api user --jq .login)
           export ONRECORD_OPERATOR

@@ -48,7 +48,11 @@ function draw(limit) {
 
 for (const [key, value] of new URLSearchParams(location.search)) {
   const control = form.elements.namedItem(key);
-  if (control) control.value = value;
+  if (!control) continue;
+  // A filter that matches nothing must show nothing, and not fall back to "Any".
+  const unlisted = control.options && key !== "sort" && ![...control.options].some((each) => each.value === value);
+  if (unlisted) control.add(new Option(value, value));
+  control.value = value;
 }
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", () => {

@@ -1,9 +1,10 @@
-import { sha256 } from "./hash.js";
+import { INSECURE, sha256 } from "./hash.js";
 
 const bytes = (text) => new TextEncoder().encode(text);
 
 function offerSealCheck(form) {
-  form.querySelector("button").hidden = false;
+  form.querySelector("button").hidden = Boolean(INSECURE);
+  form.elements.verdict.value = INSECURE;
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const hash = await sha256(form.elements.preimage.value);
@@ -43,7 +44,7 @@ function offerBallot(form) {
     try {
       ballot.value = await encrypt(form.dataset, login.value.trim().replace(/^@/, "").toLowerCase(), vote);
     } catch {
-      notice.value = "This browser could not encrypt the ballot. Open the page over https.";
+      notice.value = INSECURE || "This browser could not encrypt the ballot.";
       return;
     }
     const inWindow = Date.parse(form.dataset.opens) <= Date.now() && Date.now() < Date.parse(form.dataset.closes);

@@ -1,4 +1,4 @@
-import { canonical, sha256 } from "./hash.js";
+import { INSECURE, canonical, sha256 } from "./hash.js";
 
 const LARGEST = 8 * 2 ** 20;
 const zone = document.querySelector("#receipt");
@@ -18,7 +18,7 @@ async function check(file) {
     shown.firstElementChild.textContent = JSON.stringify(payload, null, 2);
     shown.hidden = false;
   } catch {
-    verdict.textContent = "This file is not a receipt.";
+    verdict.textContent = INSECURE || "This file is not a receipt.";
   }
 }
 

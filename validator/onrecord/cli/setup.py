@@ -135,6 +135,8 @@ def refresh(validator: str | None, force: bool, dry_run: bool, now: Now) -> None
         tell(UNPINNED)
     if plan.contents and not dry_run:
         tell("\nNext, commit these and open a pull request that changes no record.")
+        if validator:
+            tell("If main has no working pin yet, no check can pass, so push this one directly.")
 
 
 @click.command()

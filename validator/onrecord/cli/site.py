@@ -19,11 +19,12 @@ from onrecord.cli.options import (
     ledger_root,
     now_option,
     out_option,
+    readable_ledger,
     sound_ledger,
 )
 from onrecord.cli.output import progress, say, tell
 from onrecord.editing import writer
-from onrecord.errors import Stop
+from onrecord.errors import CannotRun, Stop
 from onrecord.proofs.checkpoints import Chain
 from onrecord.publishing import building, editions
 from onrecord.publishing.pages import Pages
@@ -35,12 +36,17 @@ from onrecord.rules.findings import errors_in
 POLL_SECONDS = 0.5
 
 
-def _build(out: Path, now: Now, sources: bool = False) -> int:
+def _build(out: Path, now: Now, sources: bool = False, show_faults: bool = False) -> int:
     """Returns the number of pages."""
     building.require_replaceable(out)
-    chain = Chain(sound_ledger(now))
+    chain = Chain(readable_ledger(now) if show_faults else sound_ledger(now))
     made = building.provenance(ledger_root(), chain, progress)
-    pages = Pages(chain, made, progress)
+    if show_faults and (made.uncommitted or not made.audit):
+        raise CannotRun(
+            "--show-faults shows what the audit finds, so it needs a full clone with all committed."
+        )
+    pages = Pages(chain, made)
+    pages.render(progress)
     building.replace(out, lambda folder: building.write_site(folder, pages, sources))
     if made.audit and (violations := errors_in(made.audit.findings)):
         tell(f"The site shows {plural(len(violations), 'violation')} that `onrecord audit` found.")
@@ -50,10 +56,13 @@ def _build(out: Path, now: Now, sources: bool = False) -> int:
 @click.command()
 @out_option("build/site")
 @click.option("--sources", is_flag=True, help="Write the MkDocs project instead, for another builder.")
+@click.option(
+    "--show-faults", is_flag=True, help="Build a ledger that breaks the rules, and show the violations."
+)
 @now_option
-def build(out: Path, sources: bool, now: Now) -> None:
+def build(out: Path, sources: bool, show_faults: bool, now: Now) -> None:
     """Write the site."""
-    say(f"Wrote {plural(_build(out, now, sources), 'page')} to {out}")
+    say(f"Wrote {plural(_build(out, now, sources, show_faults), 'page')} to {out}")
 
 
 class _Quiet(SimpleHTTPRequestHandler):

@@ -10,12 +10,11 @@ from onrecord.errors import AtFault
 from onrecord.proofs import ballots
 from onrecord.proofs.keys import LedgerKey
 from onrecord.proofs.seals import new_salt, round_preimage, sha256
+from onrecord.records.layout import QUEUE
 from onrecord.records.ledger import Ledger
 from onrecord.records.parsing import decode
 from onrecord.records.rounds import Question, Result, Round
 from onrecord.rules.rounds import round_text
-
-QUEUE = "queue"
 
 
 def require_fit(question: Question, ledger: Ledger) -> None:

@@ -38,7 +38,7 @@ def pin_for(source: str | None) -> bytes:
             f"`{source}` is not pinned. Give git+https://HOST/OWNER/REPO@COMMIT with the commit's full hash, "
             "or a wheel's https address with #sha256=HASH."
         )
-    return (_PIN_HELP + (f"onrecord @ {source}\n" if source else "")).encode()
+    return (_PIN_HELP + (f"--constraint constraints.txt\nonrecord @ {source}\n" if source else "")).encode()
 
 
 def own_source() -> str | None:
@@ -59,6 +59,7 @@ def generated(settings: Settings) -> dict[str, bytes]:
         for pattern in COPIED
         for path in sorted(ASSETS.glob(pattern))
     }
+    files[".github/constraints.txt"] = (ASSETS / "requirements.lock").read_bytes()
     owners = " ".join(f"@{login}" for login in settings.maintainers)
     guarded = ("/.github/", "/data/ledger.yaml", "/checkpoints/", "/editions/", "/pages/")
     files[".github/CODEOWNERS"] = "".join(

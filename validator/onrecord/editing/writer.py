@@ -20,8 +20,12 @@ LOCK_SECONDS = 120
 
 
 def _staging(root: Path) -> Path:
-    # Inside .git where there is one: no commit can then plant a journal, or pick one up.
-    return root / ".git" / "onrecord-edit" if (root / ".git").is_dir() else root / ".onrecord-edit"
+    # Inside .git where there is one, and named for this copy of the ledger, so that no commit can plant one.
+    return (root / ".git" if (root / ".git").is_dir() else root) / f".{_name(root)}"
+
+
+def _name(root: Path) -> str:
+    return f"onrecord-{sha256(bytes(root.resolve())).hexdigest()[:16]}"
 
 
 @contextmanager
@@ -29,8 +33,9 @@ def locked(root: Path, notify: Callable[[str], object] = str) -> Iterator[None]:
     """Held from the first read to the last write, so that two commands never build on the same state."""
     from filelock import FileLock, Timeout  # only writers pay for the import
 
-    name = f"onrecord-{sha256(bytes(root.resolve())).hexdigest()[:16]}.lock"
-    lock = FileLock(Path(tempfile.gettempdir(), name), timeout=LOCK_SECONDS, is_singleton=True)
+    lock = FileLock(
+        Path(tempfile.gettempdir(), f"{_name(root)}.lock"), timeout=LOCK_SECONDS, is_singleton=True
+    )
     try:
         lock.acquire(timeout=1)
         lock.release()

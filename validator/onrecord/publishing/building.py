@@ -14,8 +14,6 @@ import yaml
 
 from onrecord.errors import AtFault, CannotRun
 from onrecord.proofs.checkpoints import Chain
-from onrecord.publishing.downloads import downloads
-from onrecord.publishing.feeds import address
 from onrecord.publishing.pages import Pages, Provenance
 from onrecord.publishing.rendering import SITE, as_html, day
 from onrecord.records.change import WATCHED
@@ -61,7 +59,7 @@ def project(pages: Pages) -> dict[str, bytes]:
             "sections": [
                 {"address": key, "name": str(as_html(name))} for key, name in pages.sections.items()
             ],
-            "addresses": [address(ledger, each) for each in listed] if ledger.settings.url else [],
+            "addresses": [ledger.settings.address(each) for each in listed] if ledger.settings.url else [],
         },
     }
     if ledger.settings.url:
@@ -82,12 +80,12 @@ def write_site(folder: Path, pages: Pages, sources: bool) -> Path:
     """The finished site or, for `sources`, the project from which any builder can make it."""
     write_files(folder, project(pages))
     if sources:
-        write_files(folder / "pages", downloads(pages.chain, pages.scores))
+        write_files(folder / "pages", pages.downloads)
         return folder
     command = [sys.executable, "-P", "-m", "mkdocs", "build", "--strict"]
     with ThreadPoolExecutor() as pool:  # MkDocs takes one core, and the downloads another
         mkdocs = pool.submit(subprocess.run, command, cwd=folder, capture_output=True, text=True)
-        files = downloads(pages.chain, pages.scores)
+        files = pages.downloads
     if (done := mkdocs.result()).returncode:
         causes = re.findall(r"(?m)^(?:WARNING|ERROR) *- *(.+)", done.stderr) or done.stderr.splitlines()[-1:]
         raise AtFault(f"MkDocs could not build the site. {' '.join(causes)}")
@@ -126,6 +124,7 @@ def replace(out: Path, make: Callable[[Path], Path]) -> None:
     with tempfile.TemporaryDirectory(prefix=".onrecord-", dir=out.parent) as scratch:
         new = make(Path(scratch, "new"))
         (new / MANIFEST).write_text("\n".join(sorted(_contents(new))), encoding="utf-8")
+        require_replaceable(out)  # a build can take minutes
         if out.exists():
             out.rename(Path(scratch, "old"))
         new.rename(out)

@@ -10,7 +10,6 @@ from msgspec import Meta, Struct
 from onrecord.errors import AtFault
 from onrecord.proofs.seals import sha256
 from onrecord.publishing.exports import Export
-from onrecord.publishing.feeds import address
 from onrecord.records.ledger import Ledger
 from onrecord.records.trees import Unreadable
 
@@ -58,7 +57,7 @@ def freeze(ledger: Ledger, commit: str | None) -> tuple[Edition, dict[str, bytes
     file, checksum = f"{settings.name.lower()}-{number}.jsonl.gz", sha256(archive)
     citation = (
         f"{', '.join(settings.maintainers)} ({ledger.today.year}). {settings.title}, edition {number} of "
-        f"{ledger.today} [Data set]. {address(ledger, f'{FOLDER}/{file}')} SHA-256 {checksum}"
+        f"{ledger.today} [Data set]. {ledger.settings.address(f'{FOLDER}/{file}')} SHA-256 {checksum}"
     )
     edition = Edition(number, ledger.today, file, checksum, lines.count(b"\n"), commit, citation)
     files = files_of({**archives, edition: archive})

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -11,13 +12,13 @@ from onrecord.proofs import ballots, timestamps, weighing
 from onrecord.proofs.checkpoints import Chain
 from onrecord.proofs.seals import revealed_preimage
 from onrecord.proofs.statements import all_statements
-from onrecord.publishing import editions, feeds, views
-from onrecord.publishing.downloads import offers
-from onrecord.publishing.prose import prose_pages
+from onrecord.publishing import api, editions, prose, views
+from onrecord.publishing.downloads import DOWNLOADS, downloads, offers
 from onrecord.publishing.rendering import SITE, day, environment, with_front_matter
 from onrecord.records.bets import Prediction, Source
 from onrecord.records.forecasts import Forecaster
 from onrecord.records.rounds import Round
+from onrecord.records.wording import printable
 from onrecord.rules.audit import Audit
 from onrecord.rules.engine import Progress
 from onrecord.rules.findings import errors_in
@@ -45,7 +46,7 @@ class Provenance:
 
 
 class Pages:
-    def __init__(self, chain: Chain, provenance: Provenance, progress: Progress = iter) -> None:
+    def __init__(self, chain: Chain, provenance: Provenance) -> None:
         self.chain, self.ledger, self.provenance = chain, chain.ledger, provenance
         self.files: dict[str, bytes] = {}
         self.sections = dict(SECTIONS)
@@ -69,6 +70,8 @@ class Pages:
             "violations": errors_in(provenance.audit.findings) if provenance.audit else [],
             "Source": Source,
         }
+
+    def render(self, progress: Progress) -> None:
         self.files |= {f"assets/{path.name}": path.read_bytes() for path in (SITE / "assets").iterdir()}
         self._home()
         self._table_of_bets()
@@ -78,11 +81,11 @@ class Pages:
         self._scoreboard()
         self._trust()
         self._data()
-        # Stand-ins, so that a page of the owner's may link to these. `downloads` has their contents.
-        self.files |= {
-            path: b"" for _, items in feeds.DOWNLOADS for path, _ in items if path not in self.files
-        }
-        self._prose()
+        self._prose()  # last, since it may link to any of the others
+
+    @cached_property
+    def downloads(self) -> dict[str, bytes]:
+        return downloads(self.chain, self.scores)
 
     def _page(
         self, address: str, template: str, title: str, about: str, script: str = "", **context: Any
@@ -106,7 +109,7 @@ class Pages:
             ledger.settings.title,
             self._headline,
             counts=counts,
-            total=sum(counts.values()) - counts["deprecated"],
+            total=views.total(counts),
             voting=[each for each in ledger.rounds() if not each.result and ledger.now < each.closes],
             due=[bet for bet in self._bets if not (bet.resolution or bet.deprecated)][:ON_HOME_PAGE],
             settled=[
@@ -117,10 +120,9 @@ class Pages:
     def _table_of_bets(self) -> None:
         ledger, bets = self.ledger, self._bets
         index = [
-            {
-                name: getattr(bet, name)
-                for name in ("id", "title", "statement", "tags", "priority", "resolve_by")
-            }
+            {"id": bet.id, "priority": bet.priority, "resolve_by": bet.resolve_by}
+            | {"title": bet.title and printable(bet.title), "statement": printable(bet.statement)}
+            | {"tags": [printable(tag) for tag in bet.tags]}
             | {"status": ledger.status(bet), "imported": ledger.is_import(bet.run)}
             | {"due": day(bet.resolve_by) if bet.resolve_by else "no deadline"}
             for bet in bets
@@ -158,7 +160,7 @@ class Pages:
         self._page(
             address,
             "bet",
-            bet.title or bet.statement,
+            bet.heading,
             f"{ledger.status(bet).capitalize()}: {bet.statement}",
             bet=bet,
             first_thesis=next(filter(None, (version.thesis for version in bet.versions())), None),
@@ -259,23 +261,30 @@ class Pages:
             "data",
             "Data",
             "Feeds, downloads and JSON.",
-            downloads=feeds.DOWNLOADS,
+            downloads=DOWNLOADS,
             editions=list(archives),
         )
 
+    def _has(self, path: str) -> bool:
+        if path not in self.files and path in self.downloads:
+            self.files[path] = self.downloads[path]  # MkDocs must see what a page links to
+        return path in self.files
+
     def _prose(self) -> None:
+        if not self.ledger.tree.files(prose.FOLDER):
+            return
         ledger, counts = self.ledger, self.scores["predictions"]
         figures = {
             "ledger": {
                 name: getattr(ledger.settings, name) for name in ("name", "title", "epoch", "maintainers")
             },
             "today": ledger.today,
-            "counts": {**counts, "total": sum(counts.values()) - counts["deprecated"]},
-            "bets": [feeds.bet_data(ledger, bet) for bet in self._bets],
-            "rounds": [feeds.round_data(ledger, each) for each in ledger.rounds()],
+            "counts": {**counts, "total": views.total(counts)},
+            "bets": [api.bet_data(ledger, bet) for bet in self._bets],
+            "rounds": [api.round_data(ledger, each) for each in ledger.rounds()],
             "scores": self.scores,
         }
-        for page in list(prose_pages(ledger, figures, self.files)):
+        for page in list(prose.pages(ledger, figures, self._has)):
             self.sections[page.address] = page.title
             markdown = with_front_matter(page.markdown, page.title, self._headline, section=page.address)
             self.files[f"{page.address}index.md"] = markdown.encode()

@@ -2,7 +2,7 @@
 
 import re
 import traceback
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator
 from html import unescape
 from typing import NamedTuple
 
@@ -43,15 +43,15 @@ def _as_text(value: object) -> str:
     return re.sub(r"^[-\s]|(?<=\d)\.(?= |$)|[^\w ,./%-]|_", lambda found: f"&#{ord(found[0])};", text)
 
 
-def prose_pages(ledger: Ledger, figures: Data, addresses: Collection[str]) -> Iterator[Prose]:
-    def link(address: str) -> str:
-        if address not in addresses and f"{address}index.md" not in addresses:
-            raise _Stale(f"the site has no `{address}`")
-        return f"../../{address}{'index.md' if address not in addresses else ''}"
-
+def pages(ledger: Ledger, figures: Data, site_has: Callable[[str], bool]) -> Iterator[Prose]:
     paths = sorted(each for each in ledger.tree.files(FOLDER) if each.endswith(".md"))
-    if not paths:
-        return
+
+    def link(address: str) -> str:
+        file = f"{address}index.md" if address[-1:] in ("", "/") else address
+        if f"{address[:-1]}.md" not in paths and not site_has(file):
+            raise _Stale(f"the site has no `{address}`")
+        return f"../../{file}"
+
     sandbox = ImmutableSandboxedEnvironment(undefined=StrictUndefined, finalize=_as_text)
     sandbox.filters |= FILTERS
     # Plain data alone: a record's methods would lead out of the sandbox.

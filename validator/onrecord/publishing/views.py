@@ -19,23 +19,26 @@ MOST_YEARS = 20
 _BARS = {"confirmed": "confirmed", "refuted": "refuted", "ambiguous": "other", "withdrawn": "other"}
 
 
+def total(counts: Mapping[str, int]) -> int:
+    """Deprecated bets are in no count."""
+    return sum(counts.values()) - counts["deprecated"]
+
+
 def headline(counts: Mapping[str, int], imported: int) -> str:
-    """The record in one sentence. Deprecated bets are in no count."""
-    total = sum(counts.values()) - counts["deprecated"]
+    """The record in one sentence."""
+    bets = total(counts)
     decided, waiting = counts["confirmed"] + counts["refuted"], counts["open"] + counts["overdue"]
-    origin = (
-        f", {'all' if imported == total else f'{imported:,}'} imported from elsewhere" if imported else ""
-    )
-    if not total:
+    origin = f", {'all' if imported == bets else f'{imported:,}'} imported from elsewhere" if imported else ""
+    if not bets:
         return "No bet is on record yet."
     if not decided:
-        state = "all still open" if counts["open"] == total else "none yet won or lost"
-        return f"{plural(total, 'bet')} on record{origin}, {state}."
+        state = "all still open" if counts["open"] == bets else "none yet won or lost"
+        return f"{plural(bets, 'bet')} on record{origin}, {state}."
     parts = [f"{counts['confirmed']:,} came true", f"{counts['refuted']:,} did not"]
     for count, fate in ((counts["ambiguous"], "ambiguous"), (counts["withdrawn"], "withdrawn")):
         parts += [f"{count:,} {'was' if count == 1 else 'were'} {fate}"] if count else []
     parts += [f"{waiting:,} {'is' if waiting == 1 else 'are'} still to be judged"] if waiting else []
-    return f"Of {plural(total, 'bet')}{origin}, {', '.join(parts[:-1])} and {parts[-1]}."
+    return f"Of {plural(bets, 'bet')}{origin}, {', '.join(parts[:-1])} and {parts[-1]}."
 
 
 def timeline(ledger: Ledger, bets: list[Prediction]) -> list[Data]:
@@ -94,12 +97,12 @@ def _points(ledger: Ledger, entries: list[tuple[str, Entry]]) -> list[Point]:
     if not timed or not (length := timed[-1][0] - timed[0][0]):
         return []
     latest: dict[str, float] = {}
-    total, points = 0.0, []
+    running, points = 0.0, []
     for number, (time, who, p) in enumerate(timed, start=1):
-        total += p - latest.get(who, 0)
+        running += p - latest.get(who, 0)
         latest[who] = p
         x = round((time - timed[0][0]) / length * 100, 2)
-        points.append(Point(x, p, total / len(latest), ledger.day_of(time), number == len(timed)))
+        points.append(Point(x, p, running / len(latest), ledger.day_of(time), number == len(timed)))
     return points
 
 

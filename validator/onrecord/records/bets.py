@@ -161,6 +161,10 @@ class Prediction(Record, frozen=True, kw_only=True):
     overturned: tuple[Resolution, ...] = ()
     deprecated: Deprecation | None = None
 
+    @property
+    def heading(self) -> str:
+        return self.title or self.statement
+
     def resolutions(self) -> Iterator[tuple[KeyPath, Resolution]]:
         """Every resolution that the bet has had, oldest first, each with its place."""
         for index, earlier in enumerate(self.overturned):

@@ -22,6 +22,7 @@ KINDS: dict[str, type[Record]] = {
     "forecasts": Forecasts,
 }
 CHECKPOINTS = "checkpoints"
+QUEUE = "queue"
 
 _BY_FOLDER = {kind.folder: kind for kind in KINDS.values()}
 _ODD_IDS: dict[type[Record], str] = {

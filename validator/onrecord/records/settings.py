@@ -94,5 +94,9 @@ class Settings(Record, frozen=True):
     def all_seasons(self) -> tuple[Season, ...]:
         return self.seasons or (Season("s1", self.epoch),)
 
+    def address(self, path: str) -> str:
+        """Absolute where the site's address is known, and otherwise relative to its top."""
+        return f"{self.url.rstrip('/')}/{path}" if self.url else path
+
     def is_maintainer(self, login: str) -> bool:
         return login.lower() in map(str.lower, self.maintainers)

@@ -11,7 +11,7 @@ from onrecord.scoring.rounds import RoundScore
 
 def issue(round: Round, settings: Settings) -> tuple[str, str]:
     """The title and body of the issue that takes a round's ballots. A title is never read as Markdown."""
-    page = f"on {settings.url.rstrip('/')}/rounds/{round.id}/" if settings.url else "on the round's page"
+    page = f"on {settings.address(f'rounds/{round.id}/')}" if settings.url else "on the round's page"
     body = (
         f"Make your secret ballot {page} or with `onrecord round vote {round.id}`, "
         f"and post it here as a comment, from {round.opens.isoformat()} "

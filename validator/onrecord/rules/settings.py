@@ -3,10 +3,12 @@
 from itertools import pairwise
 
 from onrecord.records.change import Change
+from onrecord.records.layout import QUEUE
 from onrecord.records.ledger import Ledger, find_zone
 from onrecord.records.problems import Problem, Problems
 from onrecord.records.rounds import Round
 from onrecord.records.settings import SETTINGS_PATH, Settings
+from onrecord.records.trees import is_in
 from onrecord.rules.registry import also, rule
 
 
@@ -19,13 +21,17 @@ def timezone(settings: Settings, ledger: Ledger) -> Problems:
 
 @rule("not-maintainer", fix="Ask a maintainer to submit this.")
 def not_maintainer(change: Change) -> Problems:
-    """Only someone who is a maintainer on the base changes the settings, or opens or settles a round."""
+    """Only someone who is a maintainer on the base changes the settings or the queue of questions, or
+    opens or settles a round."""
     settings = change.target.settings
     for old, new in change.records:
         run = change.after.run(new.run) if isinstance(new, Round) and old is None else None
         who = change.author or (run.operator if run else None)
         if isinstance(new, Settings | Round) and who and not settings.is_maintainer(who):
             yield Problem(f"{who} is not a maintainer on the base", path=new.path)
+    if change.author and not settings.is_maintainer(change.author):
+        for path in sorted(path for path in change.paths if is_in(QUEUE, path)):
+            yield Problem(f"{change.author} is not a maintainer on the base", path=path)
 
 
 @rule("settings-alone", fix="Send the settings in a pull request of their own.")

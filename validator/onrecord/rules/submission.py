@@ -19,6 +19,8 @@ TOOLING = (
     ".github/workflows",
     ".github/actions",
     ".github/validator.txt",
+    ".github/constraints.txt",
+    "requirements.lock",
     "pyproject.toml",
 )
 
