@@ -5,12 +5,11 @@ import io
 import os
 import random
 import shlex
-from collections.abc import Callable
-from contextlib import chdir, redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 import click
 import yaml
@@ -182,6 +181,21 @@ class Tour:
         self.run("build")
 
 
+@contextmanager
+def _own_environment(secrets: str) -> Iterator[None]:
+    """The user's key, login, repository and workflow have no part in a fiction."""
+    theirs = dict(os.environ)
+    for name in theirs:
+        if name.startswith(("ONRECORD_", "GITHUB_", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")):
+            del os.environ[name]
+    os.environ["ONRECORD_SECRETS"] = secrets
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(theirs)
+
+
 @click.command()
 @click.argument("folder", type=FOLDER, default="onrecord-demo")
 @now_option
@@ -192,10 +206,7 @@ def demo(folder: Path, now: Now) -> None:
         raise CannotRun(f"{folder} is not empty. Name a new folder.")
     root.mkdir(parents=True, exist_ok=True)
     moment = now if isinstance(now, dt.datetime) else dt.datetime.combine(now, dt.time(), dt.UTC)
-    # The user's own key, login and workflow have no part in a fiction.
-    own = {name: value for name, value in os.environ.items() if not name.startswith(("ONRECORD_", "GITHUB_"))}
-    with TemporaryDirectory() as scratch, chdir(root), patch.dict(os.environ, own, clear=True):
-        os.environ["ONRECORD_SECRETS"] = scratch
+    with TemporaryDirectory() as scratch, chdir(root), _own_environment(scratch):
         tour = Tour(root, moment, Path(scratch))
         tell("Writing a year in the fictional town of Exampleton, one command at a time ...")
         tour.history()

@@ -4,7 +4,6 @@ import ast
 import io
 import warnings
 import zipfile
-import zlib
 from dataclasses import replace
 from typing import Any
 
@@ -44,7 +43,7 @@ def _sheet(name: str, content: bytes, member: str, required: tuple[str, ...]) ->
             path = next((each for each in archive.namelist() if each.rpartition("/")[2] == member), member)
             with archive.open(path) as file:
                 text = file.read(LARGEST_IMPORT + 1)
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError, OSError):
+    except Exception:  # each way of packing has errors of its own
         raise AtFault(f"{name} is not a zip with a readable {member}. {_ADVICE}") from None
     if len(text) > LARGEST_IMPORT:
         raise AtFault(f"{member} unpacks to more than {LARGEST_IMPORT // 2**20} MiB. Export fewer questions.")
