@@ -50,7 +50,7 @@ def test_the_arithmetic_against_scikit_learn(repo):
     assert (one["n"], one["rank"]) == (40, 1)
     assert (one["brier"], one["log"]) == pytest.approx((brier, -loss["one"]))
     assert one["peer"] == pytest.approx(100 * ((loss["two"] + loss["three"]) / 2 - loss["one"]))
-    frequency, mean_p = calibration_curve(happened, said["one"], n_bins=10)
+    frequency, mean_p = calibration_curve(happened, said["one"], n_bins=10, strategy="uniform")
     used = [each for each in one["calibration"] if each["n"]]
     assert [x["frequency"] for x in used] == pytest.approx(list(frequency))
     assert [x["mean_p"] for x in used] == pytest.approx(list(mean_p))

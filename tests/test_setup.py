@@ -21,7 +21,7 @@ def test_init_keeps_what_the_folder_holds(tmp_path):
     (tmp_path / "README.md").write_text("Mine")
     repo.run(*INIT, "--validator", PIN)
     files = repo.snapshot()
-    assert files["README.md"] == b"Mine" and f"onrecord @ {PIN}".encode() in files[".github/validator.txt"]
+    assert files["README.md"] == b"Mine" and f"\n{PIN}\n".encode() in files[".github/validator.txt"]
     assert b"/.github/ @owner" in files[".github/CODEOWNERS"]
     assert {f"briefs/{job}.md" for job in JOBS} <= set(files)
     assert all(

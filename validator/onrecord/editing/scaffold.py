@@ -38,7 +38,7 @@ def pin_for(source: str | None) -> bytes:
             f"`{source}` is not pinned. Give git+https://HOST/OWNER/REPO@COMMIT with the commit's full hash, "
             "or a wheel's https address with #sha256=HASH."
         )
-    return (_PIN_HELP + (f"--constraint constraints.txt\nonrecord @ {source}\n" if source else "")).encode()
+    return (_PIN_HELP + (f"--constraint constraints.txt\n{source}\n" if source else "")).encode()
 
 
 def own_source() -> str | None:
