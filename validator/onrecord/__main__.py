@@ -1,3 +1,4 @@
 from onrecord.cli import main
 
-main(prog_name="onrecord")
+if __name__ == "__main__":
+    main(prog_name="onrecord")

@@ -25,9 +25,7 @@ from onrecord.cli.options import (
 from onrecord.cli.output import progress, say, tell
 from onrecord.editing import writer
 from onrecord.errors import CannotRun, Stop
-from onrecord.proofs.checkpoints import Chain
 from onrecord.publishing import building, editions
-from onrecord.publishing.pages import Pages
 from onrecord.records.git import Repository
 from onrecord.records.trees import Folder
 from onrecord.records.wording import plural
@@ -39,14 +37,13 @@ POLL_SECONDS = 0.5
 def _build(out: Path, now: Now, sources: bool = False, show_faults: bool = False) -> int:
     """Returns the number of pages."""
     building.require_replaceable(out)
-    chain = Chain(readable_ledger(now) if show_faults else sound_ledger(now))
-    made = building.provenance(ledger_root(), chain, progress)
+    ledger = readable_ledger(now) if show_faults else sound_ledger(now)
+    pages = building.render(ledger_root(), ledger, progress)
+    made = pages.provenance
     if show_faults and (made.uncommitted or not made.audit):
         raise CannotRun(
             "--show-faults shows what the audit finds, so it needs a full clone with all committed."
         )
-    pages = Pages(chain, made)
-    pages.render(progress)
     building.replace(out, lambda folder: building.write_site(folder, pages, sources))
     if made.audit and (violations := errors_in(made.audit.findings)):
         tell(f"The site shows {plural(len(violations), 'violation')} that `onrecord audit` found.")

@@ -1,13 +1,16 @@
 """Runs MkDocs on the pages, and puts the site in place."""
 
+import datetime as dt
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import yaml
@@ -18,6 +21,7 @@ from onrecord.publishing.pages import Pages, Provenance
 from onrecord.publishing.rendering import SITE, as_html, day
 from onrecord.records.change import WATCHED
 from onrecord.records.git import Repository
+from onrecord.records.ledger import Ledger
 from onrecord.records.settings import SETTINGS_PATH
 from onrecord.records.trees import Folder
 from onrecord.rules.audit import audit
@@ -35,11 +39,23 @@ def origin(repository: Repository) -> tuple[str | None, bool]:
     return repository.commit("HEAD"), bool(repository.run("status", "--porcelain", "--", *INPUTS))
 
 
-def provenance(root: Path, chain: Chain, progress: Progress) -> Provenance:
+def _provenance(root: Path, now: dt.datetime) -> Provenance:
     repository = Repository(root)
     commit, uncommitted = origin(repository)
     whole = commit and repository.ask("rev-parse", "--is-shallow-repository") == "false"
-    return Provenance(commit, uncommitted, audit(repository, chain, progress=progress) if whole else None)
+    return Provenance(
+        commit, uncommitted, audit(repository, Chain(Ledger(Folder(root), now))) if whole else None
+    )
+
+
+def render(root: Path, ledger: Ledger, progress: Progress) -> Pages:
+    """The audit runs on another core meanwhile. Ctrl-C ends that process without a word."""
+    quiet = (signal.SIGINT, signal.SIG_DFL)
+    with ProcessPoolExecutor(1, get_context("spawn"), signal.signal, quiet) as pool:
+        provenance = pool.submit(_provenance, root, ledger.now)
+        pages = Pages(Chain(ledger))
+        pages.render(provenance.result, progress)
+    return pages
 
 
 def project(pages: Pages) -> dict[str, bytes]:

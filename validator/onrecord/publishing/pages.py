@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -16,6 +17,7 @@ from onrecord.publishing import api, editions, prose, views
 from onrecord.publishing.downloads import DOWNLOADS, downloads, offers
 from onrecord.publishing.rendering import SITE, day, environment, with_front_matter
 from onrecord.records.bets import Prediction, Source
+from onrecord.records.fields import Data
 from onrecord.records.forecasts import Forecaster
 from onrecord.records.rounds import Round
 from onrecord.records.wording import printable
@@ -46,8 +48,8 @@ class Provenance:
 
 
 class Pages:
-    def __init__(self, chain: Chain, provenance: Provenance) -> None:
-        self.chain, self.ledger, self.provenance = chain, chain.ledger, provenance
+    def __init__(self, chain: Chain) -> None:
+        self.chain, self.ledger = chain, chain.ledger
         self.files: dict[str, bytes] = {}
         self.sections = dict(SECTIONS)
         ledger = self.ledger
@@ -66,20 +68,22 @@ class Pages:
             "scores": self.scores,
             "headline": self._headline,
             "forecasters": {row["id"]: row for row in self.scores["forecasters"]},
-            "audit": provenance.audit,
-            "violations": errors_in(provenance.audit.findings) if provenance.audit else [],
             "Source": Source,
         }
 
-    def render(self, progress: Progress) -> None:
+    def render(self, provenance: Callable[[], Provenance], progress: Progress) -> None:
+        """The pages that show the audit come late, so that it can run meanwhile."""
         self.files |= {f"assets/{path.name}": path.read_bytes() for path in (SITE / "assets").iterdir()}
-        self._home()
         self._table_of_bets()
         for bet in progress(self._bets):
             self._bet(bet)
         self._rounds()
         self._scoreboard()
-        self._trust()
+        self.provenance = provenance()
+        audit = self.provenance.audit
+        audited = {"audit": audit, "violations": errors_in(audit.findings) if audit else []}
+        self._home(audited)
+        self._trust(audited)
         self._data()
         self._prose()  # last, since it may link to any of the others
 
@@ -100,7 +104,7 @@ class Pages:
         )
         self.files[f"{address}index.md"] = page.encode()
 
-    def _home(self) -> None:
+    def _home(self, audited: Data) -> None:
         ledger, counts = self.ledger, self.scores["predictions"]
         settled = [(bet.resolution.date or dt.date.min, bet) for bet in self._bets if bet.resolution]
         self._page(
@@ -108,6 +112,7 @@ class Pages:
             "home",
             ledger.settings.title,
             self._headline,
+            **audited,
             counts=counts,
             total=views.total(counts),
             voting=[each for each in ledger.rounds() if not each.result and ledger.now < each.closes],
@@ -230,7 +235,7 @@ class Pages:
                 latest=latest[who.id],
             )
 
-    def _trust(self) -> None:
+    def _trust(self, audited: Data) -> None:
         chain, audit = self.chain, self.provenance.audit
         # Where nothing is stamped, the page says so once, and no statement need be hashed.
         said = all_statements(self.ledger) if chain.sound else ()
@@ -248,6 +253,7 @@ class Pages:
             else [],
             recipes=[each.removeprefix("# ").strip().split("\n", 1) for each in recipes],
             rules=all_rules(),
+            **audited,
         )
 
     def _data(self) -> None:

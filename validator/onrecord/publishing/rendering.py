@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from html import escape
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -23,6 +24,11 @@ _SPECIAL = re.compile(r"[\n\t{\[`\\]")
 def as_html(value: object) -> object:
     if not isinstance(value, str) or isinstance(value, Markup):
         return value
+    return _escaped(value)
+
+
+@lru_cache(maxsize=1024)  # a page shows most of its texts more than once, and pages share their labels
+def _escaped(value: str) -> Markup:
     return Markup(_SPECIAL.sub(lambda found: f"&#{ord(found[0])};", escape(printable(value))))
 
 
