@@ -23,7 +23,7 @@ class Branch:
 def current_branch(root: Path) -> Branch:
     repository = Repository(root)
     name = repository.ask("branch", "--show-current") or None
-    if not repository.find("HEAD") or repository.ask("rev-parse", "--is-shallow-repository") != "false":
+    if not repository.find("HEAD") or not repository.has_full_history():
         return Branch(name, None)
     default = repository.ask("symbolic-ref", "--short", "refs/remotes/origin/HEAD")
     trunks = [default.removeprefix("origin/")] if default else TRUNKS

@@ -82,7 +82,7 @@ class Edit:
         marked = (self.ledger.tree.read(path) or b"").startswith(codecs.BOM_UTF8)
         self.contents[path] = text.encode("utf-8-sig" if marked else "utf-8")
 
-    def run(self, kind: RunKind, job: str, *, any_kind: bool = False, note: str | None = None) -> str:
+    def run(self, kind: RunKind, job: str, *, any_kind: bool = False) -> str:
         """The id of this operator's run on this branch, which is added if there is none yet."""
         kinds = ("authoring", "verification") if any_kind else (kind,)
         agent = self.model, self.served_model
@@ -93,7 +93,7 @@ class Edit:
             id = self.free_id(
                 Run, f"{self.ledger.today}-{slug(job, 40)}-{slug(self.operator, 20)}".strip("-")
             )
-            run = Run(id, self.ledger.today, kind, self.operator, *agent, note)
+            run = Run(id, self.ledger.today, kind, self.operator, *agent)
             self.create(run)
         self._runs[run.id] = run
         return run.id

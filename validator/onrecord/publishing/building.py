@@ -17,6 +17,7 @@ import yaml
 
 from onrecord.errors import AtFault, CannotRun
 from onrecord.proofs.checkpoints import Chain
+from onrecord.publishing import editions, prose
 from onrecord.publishing.pages import Pages, Provenance
 from onrecord.publishing.rendering import SITE, as_html, day
 from onrecord.records.change import WATCHED
@@ -28,7 +29,7 @@ from onrecord.rules.audit import audit
 from onrecord.rules.engine import Progress
 
 MANIFEST = ".onrecord-built"
-INPUTS = (*WATCHED, "pages", "editions")
+INPUTS = (*WATCHED, prose.FOLDER, editions.FOLDER)
 _UNUSED = ("assets/javascripts", "assets/images")
 
 
@@ -42,7 +43,7 @@ def origin(repository: Repository) -> tuple[str | None, bool]:
 def _provenance(root: Path, now: dt.datetime) -> Provenance:
     repository = Repository(root)
     commit, uncommitted = origin(repository)
-    whole = commit and repository.ask("rev-parse", "--is-shallow-repository") == "false"
+    whole = commit and repository.has_full_history()
     return Provenance(
         commit, uncommitted, audit(repository, Chain(Ledger(Folder(root), now))) if whole else None
     )

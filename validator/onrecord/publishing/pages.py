@@ -26,7 +26,7 @@ from onrecord.rules.engine import Progress
 from onrecord.rules.findings import errors_in
 from onrecord.rules.registry import all_rules
 from onrecord.scoring.counting import files_by_bet, in_order
-from onrecord.scoring.rounds import judge
+from onrecord.scoring.rounds import RoundScore, judge
 from onrecord.scoring.scoreboard import FEWEST_RANKED, scoreboard
 
 PAGE_SIZE = 200
@@ -183,10 +183,10 @@ class Pages:
             "A model's sealed predictions against the crowd's votes.",
             rounds=rounds,
         )
-        for round, _ in rounds:
-            self._round(round)
+        for round, score in rounds:
+            self._round(round, score)
 
-    def _round(self, round: Round) -> None:
+    def _round(self, round: Round, score: RoundScore) -> None:
         ledger, address = self.ledger, f"rounds/{round.id}/"
         self._page(
             address,
@@ -195,7 +195,7 @@ class Pages:
             f"Round {round.id}: {round.option_a} or {round.option_b}?",
             "round",
             round=round,
-            score=judge(round, ledger),
+            score=score,
             season=ledger.season_of(round),
             preimage=revealed_preimage(ledger.settings.name, round),
             ballots=ballots,

@@ -50,6 +50,9 @@ class Repository:
             return found
         raise CannotRun(f"`{ref}` is not a commit here. Check its name, or fetch it with `git fetch`.")
 
+    def has_full_history(self) -> bool:
+        return self.ask("rev-parse", "--is-shallow-repository") == "false"
+
     def require_history(self) -> None:
         shallow = self.ask("rev-parse", "--is-shallow-repository")
         if shallow is None:
