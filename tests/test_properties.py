@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 
 from kit import BETS, ROOT
 from onrecord.editing import dumping, splicing
+from onrecord.engine.checking import check, check_change
+from onrecord.engine.findings import errors_in
 from onrecord.errors import Stop
 from onrecord.importers import fatebook, metaculus, predictionbook, spreadsheet
 from onrecord.importers.sheets import Calendar
@@ -28,8 +30,6 @@ from onrecord.records.settings import Settings
 from onrecord.records.trees import Folder, Memory
 from onrecord.remote import github
 from onrecord.reports.findings import as_text
-from onrecord.rules.engine import check, check_change
-from onrecord.rules.findings import errors_in
 from test_transfer import CLEAN, FATEBOOK, metaculus_zip
 
 STORED = ROOT / "tests" / "format-1"

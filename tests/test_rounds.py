@@ -13,7 +13,7 @@ import requests
 from kit import SALT, program
 from onrecord.proofs.keys import LedgerKey
 from onrecord.proofs.seals import round_preimage
-from onrecord.records.rounds import Question
+from onrecord.records.rounds import Poll
 from servers import GitHub, Model, serving_folder
 
 QUESTION = ("--question", "Tea or coffee?", "--option-a", "Tea", "--option-b", "Coffee")
@@ -183,9 +183,7 @@ def test_the_queue_is_private_until_used(keyed):
 
 
 def test_the_contracts_preimage():
-    round = Question("Would you rather fly or be invisible?", "Fly", "Be invisible").as_round(
-        "12", None, None
-    )
+    round = Poll("Would you rather fly or be invisible?", "Fly", "Be invisible").as_round("12", None, None)
     seal = hashlib.sha256(round_preimage("OUTGUESS", round, 62.0, SALT).encode()).hexdigest()
     assert seal == "32dc56ed5366986d39d37387b5066ab77f4211ef50e8fcb19245269e15207164"
     for share, text in ((100, "100% Fly / 0% Be"), (0.0, "0% Fly / 100% Be"), (64.1, "64.1% Fly / 35.9% Be")):

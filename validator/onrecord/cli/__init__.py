@@ -14,12 +14,13 @@ from onrecord.errors import CannotRun, Stop, did_you_mean
 # A module loads only when its command runs, so `check` pays nothing for the site or the network.
 MODULES = {
     "checking": ("check", "audit", "explain"),
-    "reading": ("list", "show", "seals", "brief"),
+    "showing": ("list", "show", "seals", "brief"),
     "setup": ("init", "refresh", "acknowledge", "hook", "completion"),
     "bets": ("new", "resolve", "amend", "deprecate"),
     "sources": ("source", "weigh"),
     "rounds": ("key", "round"),
-    "forecasts": ("forecast", "reveal", "score"),
+    "forecasts": ("forecast", "reveal"),
+    "scores": ("score",),
     "transfer": ("import", "export"),
     "proofs": ("receipt", "verify", "checkpoint", "authority"),
     "site": ("build", "serve", "edition"),

@@ -18,6 +18,8 @@ from onrecord.cli.options import (
     open_ledger,
 )
 from onrecord.cli.output import add_to_summary, in_actions, progress, say, say_json, say_untrusted, tell
+from onrecord.engine import checking
+from onrecord.engine.findings import Finding, errors_in
 from onrecord.errors import AtFault, CannotRun, did_you_mean
 from onrecord.records.change import Change, from_git
 from onrecord.records.ledger import NoLedger
@@ -26,8 +28,6 @@ from onrecord.records.wording import plural
 from onrecord.reports import findings as report
 from onrecord.reports.reference import explanation
 from onrecord.reports.summary import summary
-from onrecord.rules import engine
-from onrecord.rules.findings import Finding, errors_in
 from onrecord.rules.registry import RULES, all_rules
 
 strict_option = click.option("--strict", is_flag=True, help="Fail on warnings too.")
@@ -61,7 +61,7 @@ def check(
         if head or author:
             raise click.UsageError("--head and --author describe a change, so they need --base.")
         ledger = open_ledger(now or clock())
-        findings = engine.check(ledger, progress)
+        findings = checking.check(ledger, progress)
         _conclude(findings, strict, format, ("The ledger is sound", "The ledger is at fault"))
         return
     if not (author and now) and (submission := _submission()):
@@ -71,7 +71,7 @@ def check(
         tell(f"{base} has no ledger yet, so only the whole-ledger check applies.")
     elif not author:
         tell("With no --author, the rules on who may submit what are not applied.")
-    _conclude(engine.check_change(change), strict, format, ("This may merge", "This may not merge"), change)
+    _conclude(checking.check_change(change), strict, format, ("This may merge", "This may not merge"), change)
 
 
 def change_root(head: str | None) -> Path:
@@ -106,9 +106,9 @@ def _submission() -> tuple[str, Now] | None:
 def audit(since: str | None, kept: tuple[Path, ...], now: Now, strict: bool, format: str) -> None:
     """Replay the history, and check the checkpoints."""
     # `check` shares this module, and needs neither git nor cryptography.
+    from onrecord.engine.audit import audit
     from onrecord.proofs.checkpoints import Chain
     from onrecord.records.git import Repository
-    from onrecord.rules.audit import audit
 
     saved = {str(path): read_up_to(path, LARGEST_CHECKPOINT) for path in kept}
     result = audit(Repository(ledger_root()), Chain(open_ledger(now)), since, saved, progress)

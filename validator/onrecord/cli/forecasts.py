@@ -1,4 +1,4 @@
-"""forecast, reveal and score."""
+"""forecast and reveal."""
 
 import os
 from pathlib import Path
@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from onrecord.cli import services
-from onrecord.cli.options import PROBABILITY, Now, completing, format_option, now_option, sound_ledger
-from onrecord.cli.output import progress, say, say_json, tell
+from onrecord.cli.options import PROBABILITY, completing
+from onrecord.cli.output import progress, tell
 from onrecord.cli.writing import ID, TEXT, ask, edits
 from onrecord.editing import forecasts
 from onrecord.editing.edit import Edit
@@ -17,8 +17,6 @@ from onrecord.records.bets import Prediction
 from onrecord.records.forecasts import Entry, Forecaster
 from onrecord.remote import models, prompts
 from onrecord.remote.fetching import Unreachable
-from onrecord.reports import scores
-from onrecord.scoring.scoreboard import scoreboard
 
 optional_bet = click.argument("id", required=False, shell_complete=completing(Prediction))
 
@@ -126,21 +124,3 @@ def reveal(edit: Edit, id: str | None) -> str:
             raise CannotRun(message)
         tell(message)
     return "Reveal sealed forecasts"
-
-
-@click.command()
-@click.option("--forecaster", shell_complete=completing(Forecaster), help="Show one forecaster in full.")
-@click.option("--seed", type=click.IntRange(0), default=0, help="For the bootstrap intervals.")
-@now_option
-@format_option("json")
-def score(forecaster: str | None, seed: int, now: Now, format: str) -> None:
-    """Print the scoreboard."""
-    ledger = sound_ledger(now)
-    board = scoreboard(ledger, seed)
-    if forecaster:
-        id = ledger.need(Forecaster, forecaster).id
-        board["forecasters"] = [row for row in board["forecasters"] if row["id"] == id]
-    if format == "json":
-        say_json(board)
-    else:
-        say("\n\n".join(scores.forecaster(board["forecasters"][0]) if forecaster else scores.board(board)))

@@ -10,16 +10,17 @@ from typing import Any
 import click
 
 from onrecord.cli.output import progress, tell
-from onrecord.editing import typed, writer
+from onrecord.editing import writer
+from onrecord.engine.checking import UNREADABLE, check
+from onrecord.engine.findings import Finding, errors_in
 from onrecord.errors import AtFault, Stop
+from onrecord.records import typed
 from onrecord.records.bets import Prediction
 from onrecord.records.change import WATCHED
 from onrecord.records.fields import Record
 from onrecord.records.ledger import Ledger, find_root
 from onrecord.records.trees import Folder
 from onrecord.reports.findings import as_text
-from onrecord.rules.engine import UNREADABLE, check
-from onrecord.rules.findings import Finding, errors_in
 
 Now = dt.datetime | dt.date
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]

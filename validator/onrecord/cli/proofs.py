@@ -23,7 +23,7 @@ from onrecord.editing.edit import Edit
 from onrecord.errors import CannotRun, Stop
 from onrecord.proofs import checkpoints, receipts, timestamps, verifying
 from onrecord.proofs.checkpoints import Chain
-from onrecord.proofs.verifying import Line, Verdict
+from onrecord.proofs.verifying import Step, Verdict
 from onrecord.records.bets import Prediction
 from onrecord.records.ledger import Ledger, NoLedger
 from onrecord.records.settings import Authority
@@ -75,13 +75,13 @@ def verify(target: str, trust: tuple[Path, ...], allow_private: bool, now: Now, 
             ledger = open_ledger(now)
         trusted = [each.certificates for each in timestamps.authorities(ledger.settings if ledger else None)]
         trusted += map(_certificates, trust)
-        verdict, lines = verifying.verify(_obtain(target, ledger, allow_private), ledger, trusted)
+        verdict, steps = verifying.verify(_obtain(target, ledger, allow_private), ledger, trusted)
     except (Stop, OSError) as error:
-        verdict, lines = Verdict.UNREACHABLE, [Line("not proved", f"anything. {error}")]
+        verdict, steps = Verdict.UNREACHABLE, [Step("not proved", f"anything. {error}")]
     if format == "json":
-        say_json({"verdict": verdict.name, "checks": [line._asdict() for line in lines]})
+        say_json({"verdict": verdict.name, "checks": [step._asdict() for step in steps]})
     else:
-        say("\n".join([verdict.name, *(f"  {line.label}: {one_line(line.text)}" for line in lines)]))
+        say("\n".join([verdict.name, *(f"  {step.label}: {one_line(step.text)}" for step in steps)]))
     raise SystemExit(int(verdict))
 
 
@@ -110,7 +110,7 @@ def checkpoint(now: Now) -> None:
     say(f"{latest.sha256}  {latest.path}")
     if made:
         tell(
-            f"Stamped {plural(len(made.leaves), 'statement')} at {made.time.isoformat()}. "
+            f"Stamped {plural(len(made.leaves), 'declaration')} at {made.time.isoformat()}. "
             f"Commit {made.path} to main."
         )
     else:

@@ -24,15 +24,16 @@ from onrecord.cli.options import (
 from onrecord.cli.output import progress, say, say_json, tell
 from onrecord.cli.transfer import calendar_for, calendar_options, encoding_option, named_content
 from onrecord.cli.writing import ID, TEXT, ask, edits, operator_for, operator_option
-from onrecord.editing import rounds, typed
+from onrecord.editing import rounds
 from onrecord.editing.edit import Edit
 from onrecord.errors import AtFault, CannotRun
 from onrecord.importers import polls
 from onrecord.proofs import ballots
 from onrecord.proofs.keys import KEY_VARIABLE, LedgerKey
 from onrecord.proofs.seals import revealed_preimage
+from onrecord.records import typed
 from onrecord.records.ledger import Ledger
-from onrecord.records.rounds import Question, Round
+from onrecord.records.rounds import Poll, Round
 from onrecord.remote import github, models, prompts
 from onrecord.remote.fetching import Unreachable
 from onrecord.reports import rounds as report
@@ -62,8 +63,8 @@ question_options = together(
 
 def _question(
     ledger: Ledger, question: str | None, option_a: str | None, option_b: str | None, dial: bool
-) -> Question:
-    asked = Question(
+) -> Poll:
+    asked = Poll(
         ask(question, "--question", "What is the question?"),
         ask(option_a, "--option-a", "What is option A?"),
         ask(option_b, "--option-b", "What is option B?"),

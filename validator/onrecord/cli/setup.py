@@ -17,13 +17,13 @@ from onrecord.editing import scaffold, writer
 from onrecord.editing.branch import OPERATOR_SETTING
 from onrecord.editing.dumping import block, fields_of
 from onrecord.editing.edit import Edit
+from onrecord.engine.audit import excuses_for
+from onrecord.engine.checking import check
 from onrecord.errors import CannotRun
 from onrecord.records.git import Repository
 from onrecord.records.ledger import Ledger, find_zone
 from onrecord.records.settings import FORMAT, SETTINGS_PATH, Acknowledgement, Settings
 from onrecord.records.trees import Memory
-from onrecord.rules.audit import excuses_for
-from onrecord.rules.engine import check
 
 REPOSITORY_SETTINGS = """
 On GitHub, switch these on:

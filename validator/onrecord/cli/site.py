@@ -24,12 +24,12 @@ from onrecord.cli.options import (
 )
 from onrecord.cli.output import progress, say, tell
 from onrecord.editing import writer
+from onrecord.engine.findings import errors_in
 from onrecord.errors import CannotRun, Stop
 from onrecord.publishing import building, editions
 from onrecord.records.git import Repository
 from onrecord.records.trees import Folder
 from onrecord.records.wording import plural
-from onrecord.rules.findings import errors_in
 
 POLL_SECONDS = 0.5
 

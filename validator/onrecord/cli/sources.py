@@ -26,7 +26,7 @@ from onrecord.proofs import receipts, weighing
 from onrecord.records.bets import Checked, Prediction, Source
 from onrecord.records.change import from_git
 from onrecord.records.fields import Data
-from onrecord.remote import pages
+from onrecord.remote import quotes
 from onrecord.reports import evidence
 
 DEFAULT_KIND = "web-page"
@@ -61,8 +61,8 @@ def describe_source(edit: Edit, url: str, offline: bool, allow_private: bool, **
     fields["kind"] = fields["kind"] or DEFAULT_KIND
     try:
         # A record of a search says what was not found, so its words are on no page.
-        page = None if offline or fields["kind"] == "search" else pages.read(url, allow_private)
-    except pages.Unreachable as error:
+        page = None if offline or fields["kind"] == "search" else quotes.read(url, allow_private)
+    except quotes.Unreachable as error:
         page = None
         tell(f"{url} could not be read: {error}.")
     if page and not page.holds(quote):
@@ -141,7 +141,7 @@ def check(
     else:
         ledger = readable_ledger(now)
         sources = [ledger.need(Source, id) for id in ids] or ledger.all(Source)
-    results = [pages.recheck(each, allow_private) for each in progress(sources, long=2)]
+    results = [quotes.recheck(each, allow_private) for each in progress(sources, long=2)]
     if format == "json":
         say_json(results)
     else:

@@ -20,7 +20,7 @@ from onrecord.editing import writer
 from onrecord.editing.edit import Edit
 from onrecord.errors import did_you_mean
 from onrecord.importers import fatebook, metaculus, predictionbook, spreadsheet
-from onrecord.importers.history import History
+from onrecord.importers.batch import Batch
 from onrecord.importers.sheets import LARGEST_IMPORT, Calendar
 from onrecord.importers.storing import Importer
 from onrecord.publishing.exports import Export
@@ -74,7 +74,7 @@ def named_content(file: Path) -> tuple[str, bytes]:
     return str(file), read_up_to(file, LARGEST_IMPORT)
 
 
-def _store(edit: Edit, history: History) -> str:
+def _store(edit: Edit, history: Batch) -> str:
     tell("A ledger is public: whatever you commit and push, anyone can read, for good.")
     importer = Importer(edit, history)
     importer.store(progress)

@@ -3,10 +3,10 @@
 from typing import Literal
 
 from onrecord.editing.edit import Edit, slug
+from onrecord.engine.findings import Finding
 from onrecord.errors import AtFault, CannotRun
 from onrecord.records.bets import Amendment, Deprecation, Lead, Prediction, Resolution, Source, Was
 from onrecord.records.fields import Data
-from onrecord.rules.findings import Finding
 
 
 def write(edit: Edit, id: str | None, fields: Data) -> Prediction:

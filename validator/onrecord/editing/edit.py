@@ -14,6 +14,8 @@ from slugify import slugify
 from onrecord.editing import splicing
 from onrecord.editing.branch import Branch, current_branch
 from onrecord.editing.dumping import block, fields_of
+from onrecord.engine.checking import check_change
+from onrecord.engine.findings import Finding, errors_in
 from onrecord.errors import CannotRun
 from onrecord.records.bets import Run
 from onrecord.records.change import Change, from_git
@@ -21,8 +23,6 @@ from onrecord.records.fields import KeyPath, Record
 from onrecord.records.ledger import Ledger
 from onrecord.records.parsing import Malformed, decode, parse
 from onrecord.records.trees import Memory
-from onrecord.rules.engine import check_change
-from onrecord.rules.findings import Finding, errors_in
 
 RunKind = Literal["authoring", "verification", "import"]
 LONGEST_NEW_ID = 60

@@ -13,11 +13,11 @@ from onrecord.proofs.seals import new_salt, round_preimage, sha256
 from onrecord.records.layout import QUEUE
 from onrecord.records.ledger import Ledger
 from onrecord.records.parsing import decode
-from onrecord.records.rounds import Question, Result, Round
+from onrecord.records.rounds import Poll, Result, Round
 from onrecord.rules.rounds import round_text
 
 
-def require_fit(question: Question, ledger: Ledger) -> None:
+def require_fit(question: Poll, ledger: Ledger) -> None:
     """Before a question is hidden in the queue, or a model is paid to think about it."""
     if problem := next(round_text(question.as_round("draft", ledger.now, ledger.now), ledger), None):
         raise AtFault(f"The question cannot be sealed: {problem.message}. Reword it.")
@@ -27,11 +27,11 @@ def queued(ledger: Ledger) -> list[str]:
     return sorted(path for path in ledger.tree.files(QUEUE) if path.endswith(".locked"))
 
 
-def read_queued(ledger: Ledger, key: LedgerKey, path: str) -> Question:
-    return msgspec.convert(key.unlock(path, decode(ledger.tree.read(path) or b"")), Question)
+def read_queued(ledger: Ledger, key: LedgerKey, path: str) -> Poll:
+    return msgspec.convert(key.unlock(path, decode(ledger.tree.read(path) or b"")), Poll)
 
 
-def enqueue(edit: Edit, key: LedgerKey, question: Question) -> None:
+def enqueue(edit: Edit, key: LedgerKey, question: Poll) -> None:
     numbers = (path.removeprefix(f"{QUEUE}/").removesuffix(".locked") for path in queued(edit.ledger))
     path = f"{QUEUE}/{_after(numbers):06}.locked"
     edit.contents[path] = f"{key.lock(path, structs.asdict(question))}\n".encode()

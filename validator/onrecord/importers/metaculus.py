@@ -7,34 +7,34 @@ import zipfile
 from dataclasses import replace
 from typing import Any
 
-from onrecord.editing import typed
 from onrecord.errors import AtFault
-from onrecord.importers.history import History, Question, outcome
+from onrecord.importers.batch import Batch, ImportedBet, outcome
 from onrecord.importers.sheets import LARGEST_IMPORT, Calendar, Row, Sheet
+from onrecord.records import typed
 
 LONGEST_LIST = 20_000
 _ADVICE = "Is it Metaculus's export?"
 
 
-def read(name: str, content: bytes, calendar: Calendar) -> History:
-    history = History("metaculus")
+def read(name: str, content: bytes, calendar: Calendar) -> Batch:
+    batch = Batch("metaculus")
     questions = _sheet(name, content, "question_data.csv", ("Question ID", "Question Title", "Question Type"))
     keys: dict[str, list[str]] = {}
     for row in questions.rows:
         if asked := _questions(row, calendar):
             keys[row["Question ID"]] = [question.key for question in asked]
         else:
-            history.left_out["numeric and other questions with no yes-or-no answer"] += 1
+            batch.left_out["numeric and other questions with no yes-or-no answer"] += 1
         for question in asked:
-            history.ask(question, row.place)
+            batch.ask(question, row.place)
     for row in _sheet(name, content, "forecast_data.csv", ("Question ID", "Forecaster ID")).rows:
         if row["Question ID"] not in keys:
-            history.left_out["forecasts on questions that were left out"] += 1
+            batch.left_out["forecasts on questions that were left out"] += 1
         elif not row["Forecaster ID"]:
-            history.left_out["community aggregates"] += 1
+            batch.left_out["community aggregates"] += 1
         else:
-            _forecast(history, row, keys[row["Question ID"]], calendar)
-    return history
+            _forecast(batch, row, keys[row["Question ID"]], calendar)
+    return batch
 
 
 def _sheet(name: str, content: bytes, member: str, required: tuple[str, ...]) -> Sheet:
@@ -62,13 +62,13 @@ def _list(text: str) -> list[Any]:
     return value
 
 
-def _questions(row: Row, calendar: Calendar) -> list[Question]:
+def _questions(row: Row, calendar: Calendar) -> list[ImportedBet]:
     # An unresolved question's row can be a column short, which shifts what follows into `Resolution`.
     resolution = row["Resolution"] if len(row.cells) >= len(row.sheet.headers) else ""
     kind = row["Question Type"].casefold()
     if kind not in ("binary", "multiple_choice"):
         return []
-    question = Question(
+    question = ImportedBet(
         key=f"metaculus {row['Question ID']}",
         text=" ".join(row["Question Title"].split()),
         starts=row.read("Open Time", calendar.day),
@@ -95,18 +95,18 @@ def _questions(row: Row, calendar: Calendar) -> list[Question]:
     ]
 
 
-def _forecast(history: History, row: Row, keys: list[str], calendar: Calendar) -> None:
+def _forecast(batch: Batch, row: Row, keys: list[str], calendar: Calendar) -> None:
     def per_option(text: str) -> list[float | None]:
         return [None if each is None else typed.probability(str(each)) for each in _list(text)]
 
     who = row["Forecaster Username"] or f"metaculus-{row['Forecaster ID']}"
     if row["Is Bot"]:
-        history.kinds[who] = "bot" if row["Is Bot"].casefold() == "true" else "person"
+        batch.kinds[who] = "bot" if row["Is Bot"].casefold() == "true" else "person"
     ps = [row.read("Probability Yes", typed.probability)]
     if keys[1:]:
         ps = row.read("Probability Yes Per Category", per_option) or []
     if len(ps) != len(keys):
-        history.left_out["forecasts whose options are not the question's"] += 1
+        batch.left_out["forecasts whose options are not the question's"] += 1
         return
     for key, p in zip(keys, ps, strict=True):
-        history.forecast(key, who, p, row.read("Start Time", calendar.moment))
+        batch.forecast(key, who, p, row.read("Start Time", calendar.moment))

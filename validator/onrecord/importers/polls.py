@@ -4,11 +4,11 @@ import datetime as dt
 from collections.abc import Iterator
 from functools import partial
 
-from onrecord.editing import typed
 from onrecord.errors import AtFault
 from onrecord.importers.sheets import Calendar, Sheet
 from onrecord.proofs.ballots import MARK, Posting, Vote
-from onrecord.records.rounds import Question, Round
+from onrecord.records import typed
+from onrecord.records.rounds import Poll, Round
 
 
 def whole(text: str) -> int:
@@ -54,7 +54,7 @@ def postings(name: str, content: bytes, round: Round, calendar: Calendar, encodi
         yield Posting(row["voter"].removeprefix("@"), at, at, ballot)
 
 
-def past_polls(name: str, content: bytes, encoding: str) -> Iterator[tuple[Question, float]]:
+def past_polls(name: str, content: bytes, encoding: str) -> Iterator[tuple[Poll, float]]:
     """Each with the share that picked A: `actual_a` in per cent, or `votes_a` and `votes_b`."""
     rows = Sheet(name, content, ("question", "option_a", "option_b"), encoding, "Rename the columns.").rows
     shares = [each for row in rows if (each := row.read("actual_a", typed.number))]
@@ -69,4 +69,4 @@ def past_polls(name: str, content: bytes, encoding: str) -> Iterator[tuple[Quest
             raise AtFault(
                 f"{row.place} has no result. Give `actual_a` in per cent, or `votes_a` and `votes_b`."
             )
-        yield Question(row["question"], row["option_a"], row["option_b"]), round(100 * share, 9)
+        yield Poll(row["question"], row["option_a"], row["option_b"]), round(100 * share, 9)

@@ -5,10 +5,10 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from onrecord.editing import typed
 from onrecord.errors import AtFault
-from onrecord.importers.history import PRIVATE, History, Question
+from onrecord.importers.batch import PRIVATE, Batch, ImportedBet
 from onrecord.importers.sheets import Calendar, convert_at
+from onrecord.records import typed
 from onrecord.records.bets import Outcome
 
 
@@ -33,32 +33,32 @@ class Export(Struct):
     predictions: list[Entry]
 
 
-def read(name: str, content: bytes, calendar: Calendar, include_private: bool) -> History:
+def read(name: str, content: bytes, calendar: Calendar, include_private: bool) -> Batch:
     try:
         export = msgspec.json.decode(content.decode("utf-8-sig"), type=Export)
     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
         raise AtFault(f"{name} is not PredictionBook's JSON export, in UTF-8: {error}.") from None
-    history = History("predictionbook")
+    batch = Batch("predictionbook")
     for number, entry in enumerate(export.predictions, start=1):
         if not include_private and (entry.private or entry.visibility not in (None, "visible_to_everyone")):
-            history.left_out[PRIVATE] += 1
+            batch.left_out[PRIVATE] += 1
             continue
         place, text = f"{name}, prediction {number}", " ".join(entry.description.split())
         judged: dict[bool | None, Outcome] = {True: "confirmed", False: "refuted"}
-        question = Question(
+        question = ImportedBet(
             key=f"predictionbook {entry.created_at} {text}",
             text=text,
             outcome="withdrawn" if entry.withdrawn else judged.get(entry.outcome),
             starts=convert_at(place, entry.created_at or "", calendar.day),
             resolve_by=convert_at(place, entry.deadline or "", calendar.day),
         )
-        history.ask(question, place)
+        batch.ask(question, place)
         for each in entry.responses:
             p = None if each.confidence is None else typed.probability(f"{each.confidence}%")
-            history.forecast(
+            batch.forecast(
                 question.key,
                 each.user_label or "",
                 p,
                 convert_at(place, each.created_at or "", calendar.moment),
             )
-    return history
+    return batch

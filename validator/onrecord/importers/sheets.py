@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
-from onrecord.editing import typed
 from onrecord.errors import AtFault
-from onrecord.publishing.exports import NOT_TEXT_TO_A_SPREADSHEET
+from onrecord.records import typed
+from onrecord.records.wording import NOT_TEXT_TO_A_SPREADSHEET
 
 T = TypeVar("T")
 LARGEST_IMPORT = 64 * 2**20

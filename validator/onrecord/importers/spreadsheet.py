@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import TypeVar
 
-from onrecord.editing import typed
 from onrecord.errors import AtFault
-from onrecord.importers.history import History, Question, outcome
+from onrecord.importers.batch import Batch, ImportedBet, outcome
 from onrecord.importers.sheets import Calendar, Row, Sheet, convert_at
+from onrecord.records import typed
 
 T = TypeVar("T")
 FIELDS = (
@@ -36,11 +36,11 @@ def read(
     scale: str | None,
     forecaster: str | None,
     operator: str,
-) -> History:
+) -> Batch:
     headers = {field: columns.get(field, field) for field in FIELDS}
     needed = dict.fromkeys(("question", "probability", *columns))
     required = [each for field in needed for each in _SLOT.findall(headers[field]) or [headers[field]]]
-    sheet, history = Sheet(name, content, required, encoding, _ADVICE), History("csv")
+    sheet, batch = Sheet(name, content, required, encoding, _ADVICE), Batch("csv")
 
     def cell(row: Row, field: str) -> str:
         header = headers[field]
@@ -54,20 +54,20 @@ def read(
     )
     day = cache(calendar.day)
     rows = [row for row in sheet.rows if cell(row, "question")]
-    history.left_out["rows with no question"] = len(sheet.rows) - len(rows)
+    batch.left_out["rows with no question"] = len(sheet.rows) - len(rows)
     if scale is None:
         numbers = [(row, number) for row in rows if (number := value(row, "probability", typed.number))]
         unmarked = [(row, float(number)) for row, (number, marked) in numbers if not marked]
         scale = _scale(unmarked, beside_per_cent=len(unmarked) < len(numbers))
-        history.notes += ["Probabilities with no % sign were read as per cent."] if scale == "percent" else []
+        batch.notes += ["Probabilities with no % sign were read as per cent."] if scale == "percent" else []
     named = "forecaster" in columns or sheet.column("forecaster") is not None
     if "outcome" not in columns and sheet.column("outcome") is None:
-        history.notes.append(
+        batch.notes.append(
             "No column is named `outcome`, so nothing is resolved. --column outcome=HEADER names one."
         )
     for row in rows:
         text, id = " ".join(cell(row, "question").split()), cell(row, "id")
-        question = Question(
+        question = ImportedBet(
             key=id or text,
             text=text,
             outcome=value(row, "outcome", outcome),
@@ -77,13 +77,13 @@ def read(
             url=cell(row, "url"),
             own_id=bool(id),
         )
-        history.ask(question, row.place)
+        batch.ask(question, row.place)
         who = cell(row, "forecaster") or forecaster or ("" if named else operator)
         p = value(row, "probability", lambda text: typed.probability(text, scale == "percent"))
-        history.forecast(question.key, who, p, value(row, "at", calendar.moment))
+        batch.forecast(question.key, who, p, value(row, "at", calendar.moment))
     if rows and (unused := sheet.unused()):
-        history.notes.append(f"Columns not used: {', '.join(unused)}. {_ADVICE}")
-    return history
+        batch.notes.append(f"Columns not used: {', '.join(unused)}. {_ADVICE}")
+    return batch
 
 
 def _scale(unmarked: list[tuple[Row, float]], beside_per_cent: bool) -> str:

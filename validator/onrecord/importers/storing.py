@@ -8,12 +8,11 @@ from hashlib import sha256
 from msgspec import structs
 
 from onrecord.editing.edit import Edit, slug
-from onrecord.importers.history import History, Question
+from onrecord.engine.checking import Progress
+from onrecord.importers.batch import Batch, ImportedBet
 from onrecord.records.bets import Prediction, Resolution
 from onrecord.records.fields import ID_PATTERN, LONGEST_LINE, URL_PATTERN
 from onrecord.records.forecasts import Entry, Forecaster, Forecasts
-from onrecord.rules.engine import Progress
-from onrecord.scoring.counting import in_order
 
 _EMAIL = re.compile(r"[\w.+'-]{1,64}(?:@|%40)[\w-]{1,63}(?:\.[\w-]{1,63})*\.[^\W\d_]{2,}")
 
@@ -29,21 +28,21 @@ def _public(text: str) -> str:
 class Importer:
     """Adds only what the ledger lacks, so a second run changes nothing."""
 
-    def __init__(self, edit: Edit, history: History) -> None:
-        self.edit, self.ledger, self.history = edit, edit.ledger, history
+    def __init__(self, edit: Edit, batch: Batch) -> None:
+        self.edit, self.ledger, self.batch = edit, edit.ledger, batch
         self.taken: Counter[str] = Counter()
         self._forecasters = {who.name.casefold(): who.id for who in self.ledger.all(Forecaster) if who.run}
 
     @cached_property
     def _run(self) -> str:
-        return self.edit.run("import", f"import {self.history.origin}")
+        return self.edit.run("import", f"import {self.batch.origin}")
 
     def store(self, progress: Progress) -> None:
-        ids = {key: self._bet(question) for key, question in self.history.questions.items()}
-        for (key, name), entries in progress(list(self.history.forecasts.items())):
+        ids = {key: self._bet(question) for key, question in self.batch.questions.items()}
+        for (key, name), entries in progress(list(self.batch.forecasts.items())):
             self._forecasts(f"{ids[key]}/{self._forecaster(name)}", entries)
 
-    def _bet(self, question: Question) -> str:
+    def _bet(self, question: ImportedBet) -> str:
         text = _public(question.text)
         stem = slug(_public(question.key) if question.own_id else text, 50) or "question"
         id = f"{stem}-{_digest(question.key)}"
@@ -62,11 +61,11 @@ class Importer:
             self._settle(bet, resolution)
             redated = bet.resolution and question.resolved_on not in (None, bet.resolution.date)
             if redated or question.resolve_by not in (None, bet.resolve_by) or not set(tags) <= set(bet.tags):
-                self.history.left_out["new dates or tags of questions that the ledger has already"] += 1
+                self.batch.left_out["new dates or tags of questions that the ledger has already"] += 1
             return id
         fit = re.fullmatch(URL_PATTERN, question.url) and _public(question.url) == question.url
         if question.url and not fit:
-            self.history.left_out["addresses that are not plain http or https"] += 1
+            self.batch.left_out["addresses that are not plain http or https"] += 1
         self.edit.create(
             Prediction(
                 id=id,
@@ -92,9 +91,9 @@ class Importer:
         if not resolution or (bet.resolution and bet.resolution.outcome == resolution.outcome):
             return
         if bet.resolution or bet.deprecated:
-            self.history.left_out["outcomes that differ from the ledger's (see `resolve --correct`)"] += 1
+            self.batch.left_out["outcomes that differ from the ledger's (see `resolve --correct`)"] += 1
         elif self.ledger.has_forecast_made_here(bet):
-            self.history.left_out["outcomes of bets with a forecast made here (see `resolve`)"] += 1
+            self.batch.left_out["outcomes of bets with a forecast made here (see `resolve`)"] += 1
         else:
             self.edit.put(bet, ("resolution",), structs.replace(resolution, run=self._run))
             if self._run not in (bet.run, *bet.reviewed):
@@ -107,7 +106,7 @@ class Importer:
             id = self._forecasters[key] = self.edit.free_id(
                 Forecaster, slug(name) or f"forecaster-{_digest(name)}"
             )
-            self.edit.create(Forecaster(id, name, self.history.kinds.get(given), run=self._run))
+            self.edit.create(Forecaster(id, name, self.batch.kinds.get(given), run=self._run))
             self.taken["forecaster"] += 1
         return self._forecasters[key]
 
@@ -118,11 +117,11 @@ class Importer:
         for entry in entries:
             if known[entry]:
                 known[entry] -= 1
-                self.history.left_out["forecasts that the ledger has already"] += 1
+                self.batch.left_out["forecasts that the ledger has already"] += 1
             else:
                 new.append(structs.replace(entry, run=self._run))
         self.taken["forecast"] += len(new)
         if file and new:
             self.edit.append(file, ("forecasts",), *new)
         elif new:
-            self.edit.create(Forecasts(id, tuple(in_order(Forecasts(id, tuple(new)), self.ledger))))
+            self.edit.create(Forecasts(id, tuple(self.ledger.in_order(Forecasts(id, tuple(new))))))

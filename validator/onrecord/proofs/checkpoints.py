@@ -1,4 +1,4 @@
-"""A chain of stamped hashes. Each checkpoint lists only the statements that are new since the one before."""
+"""A chain of stamped hashes. Each checkpoint lists the declarations that are new since the one before."""
 
 import datetime as dt
 from base64 import b64encode
@@ -11,9 +11,9 @@ from msgspec import Meta, Struct
 
 from onrecord.errors import AtFault
 from onrecord.proofs import timestamps
+from onrecord.proofs.declarations import all_declarations
 from onrecord.proofs.merkle import HashTree
 from onrecord.proofs.seals import sha256
-from onrecord.proofs.statements import all_statements
 from onrecord.records.fields import Data, Hash, Name
 from onrecord.records.layout import CHECKPOINTS
 from onrecord.records.ledger import Ledger
@@ -21,7 +21,7 @@ from onrecord.records.settings import Authority
 from onrecord.records.trees import Unreadable
 
 Leaf = Annotated[str, Meta(pattern="^[0-9a-f]{64} data/")]
-"""A statement's hash, and the file that made it."""
+"""A declaration's hash, and the file that made it."""
 
 
 class Checkpoint(Struct, frozen=True, dict=True):
@@ -106,18 +106,18 @@ class Chain:
 
     @cached_property
     def first_stamped(self) -> dict[str, tuple[Checkpoint, int]]:
-        """For each statement's hash, the earliest checkpoint that covers it, and its place there."""
+        """For each declaration's hash, the earliest checkpoint that covers it, and its place there."""
         return {
             leaf[:64]: (each, index)
             for each in reversed(self.sound)
             for index, leaf in enumerate(each.leaves)
         }
 
-    def timestamp(self, statement_hash: str) -> Data | None:
-        """All that proves a statement's date with no repository at hand."""
-        if statement_hash not in self.first_stamped:
+    def timestamp(self, declaration_hash: str) -> Data | None:
+        """All that proves a declaration's date with no repository at hand."""
+        if declaration_hash not in self.first_stamped:
             return None
-        checkpoint, index = self.first_stamped[statement_hash]
+        checkpoint, index = self.first_stamped[declaration_hash]
         parts = {
             "checkpoint": checkpoint.line,
             "proof": checkpoint.tree.proof(index),
@@ -127,10 +127,10 @@ class Chain:
         return {**parts, "checksum": checksum(parts)}
 
     def extend(self, stamp: Callable[[Authority, str], bytes]) -> Checkpoint | None:
-        """The next checkpoint, or None where every statement is stamped."""
+        """The next checkpoint, or None where every declaration is stamped."""
         new = {
             each.sha256: each.path
-            for each in all_statements(self.ledger)
+            for each in all_declarations(self.ledger)
             if each.sha256 not in self.first_stamped
         }
         if not new:

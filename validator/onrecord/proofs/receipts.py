@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from onrecord.errors import CannotRun, did_you_mean
+from onrecord.proofs.declarations import HOMES, Declaration, declarations_of
 from onrecord.proofs.seals import canonical, sha256
-from onrecord.proofs.statements import HOMES, Statement, statements_of
 from onrecord.records import layout
 from onrecord.records.fields import Data
 from onrecord.records.ledger import Ledger
@@ -23,12 +23,12 @@ def unstamped(payload: Data) -> Data:
     return {"payload": payload, "sha256": sha256(canonical(payload))}
 
 
-def receipt(statement: Statement, timestamp_of: Callable[[str], Data | None]) -> Data:
+def receipt(declaration: Declaration, timestamp_of: Callable[[str], Data | None]) -> Data:
     """A reveal carries the receipt of its seal too, since it is the seal's date that matters."""
-    parts = {"payload": statement.payload, "sha256": statement.sha256}
-    if timestamp := timestamp_of(statement.sha256):
+    parts = {"payload": declaration.payload, "sha256": declaration.sha256}
+    if timestamp := timestamp_of(declaration.sha256):
         parts["timestamp"] = timestamp
-    if statement.sealed and "timestamp" in (sealed := receipt(statement.sealed, timestamp_of)):
+    if declaration.sealed and "timestamp" in (sealed := receipt(declaration.sealed, timestamp_of)):
         parts["sealed"] = sealed
     return parts
 
@@ -56,17 +56,21 @@ def decode(content: bytes) -> Any:
         raise NotAReceipt(f"it is not JSON with one reading ({error})") from None
 
 
-def statements_about(ledger: Ledger, kind: str, id: str) -> list[Statement]:
+def declarations_about(ledger: Ledger, kind: str, id: str) -> list[Declaration]:
     known = kind in HOMES and layout.identify(HOMES[kind].path_of(id))
     record = ledger.get(HOMES[kind], id) if known else None
-    return [each for each in statements_of(record, ledger) if each.payload["kind"] == kind] if record else []
+    return (
+        [each for each in declarations_of(record, ledger) if each.payload["kind"] == kind] if record else []
+    )
 
 
-def find(ledger: Ledger, name: str, number: int | None = None) -> Statement:
-    """The latest statement that `ID` or `KIND:ID` names."""
+def find(ledger: Ledger, name: str, number: int | None = None) -> Declaration:
+    """The latest declaration that `ID` or `KIND:ID` names."""
     kind, _, id = name.rpartition(":")
     for each in [kind] if kind else _UNPREFIXED:
-        if found := [x for x in statements_about(ledger, each, id) if number in (None, x.payload["number"])]:
+        if found := [
+            x for x in declarations_about(ledger, each, id) if number in (None, x.payload["number"])
+        ]:
             return found[-1]
     ids = [known for each in _UNPREFIXED for known in ledger.ids(HOMES[each]) if known != id]
     raise CannotRun(

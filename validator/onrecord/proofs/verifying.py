@@ -27,7 +27,7 @@ class Verdict(IntEnum):
     WARN = 3
 
 
-class Line(NamedTuple):
+class Step(NamedTuple):
     label: str
     """`proved`, `not proved`, `note`, `unchecked` or `failed`."""
     text: str
@@ -54,12 +54,12 @@ class Receipt(Struct):
     sealed: Sealed | None = None
 
 
-def verify(content: bytes, ledger: Ledger | None, trusted: Sequence[str]) -> tuple[Verdict, list[Line]]:
-    lines: list[Line] = []
+def verify(content: bytes, ledger: Ledger | None, trusted: Sequence[str]) -> tuple[Verdict, list[Step]]:
+    steps: list[Step] = []
     try:
-        lines.extend(_examine(receipts.decode(content), ledger, trusted))
+        steps.extend(_examine(receipts.decode(content), ledger, trusted))
     except (receipts.NotAReceipt, timestamps.BadToken) as error:
-        lines.append(Line("failed", str(error)))
+        steps.append(Step("failed", str(error)))
     except (
         msgspec.ValidationError,
         KeyError,
@@ -68,45 +68,45 @@ def verify(content: bytes, ledger: Ledger | None, trusted: Sequence[str]) -> tup
         ArithmeticError,
         RecursionError,
     ) as error:
-        lines.append(Line("failed", f"a part of the receipt is missing or malformed ({error})"))
-    labels = {line.label for line in lines}
+        steps.append(Step("failed", f"a part of the receipt is missing or malformed ({error})"))
+    labels = {step.label for step in steps}
     if "failed" in labels:
-        return Verdict.TAMPERED, lines
-    lines.append(Line("not proved", "that what it says is true: intact is not the same as true"))
-    return Verdict.WARN if "unchecked" in labels else Verdict.VERIFIED, lines
+        return Verdict.TAMPERED, steps
+    steps.append(Step("not proved", "that what it says is true: intact is not the same as true"))
+    return Verdict.WARN if "unchecked" in labels else Verdict.VERIFIED, steps
 
 
-def _examine(parts: Any, ledger: Ledger | None, trusted: Sequence[str]) -> Iterator[Line]:
+def _examine(parts: Any, ledger: Ledger | None, trusted: Sequence[str]) -> Iterator[Step]:
     receipt = msgspec.convert(parts, Receipt)
     payload = receipt.payload
     name, kind, id = msgspec.convert(
         [payload["ledger"], payload["kind"], payload["id"]], tuple[str, str, str]
     )
     if sha256(canonical(payload)) != receipt.sha256:
-        yield Line("failed", "the payload does not hash to the receipt's sha256")
+        yield Step("failed", "the payload does not hash to the receipt's sha256")
         return
-    yield Line("proved", f"this {kind} receipt for {id}, of the ledger {name}, matches its hash")
+    yield Step("proved", f"this {kind} receipt for {id}, of the ledger {name}, matches its hash")
     for key in sorted(parts.keys() - set(Receipt.__struct_fields__)):
-        yield Line("unchecked", f"the receipt has a part `{key}` that this version does not know")
+        yield Step("unchecked", f"the receipt has a part `{key}` that this version does not know")
     yield from _recompute(payload)
     if receipt.timestamp:
         yield _dated("these words", receipt, receipt.timestamp, trusted)
     else:
-        yield Line("not proved", "when it was written: the receipt has no timestamp")
+        yield Step("not proved", "when it was written: the receipt has no timestamp")
     if sealed := receipt.sealed:
         hidden = {key: value for key, value in payload.items() if key not in ("result", "reveal")}
         if sealed.payload == hidden and sealed.sha256 == sha256(canonical(hidden)):
             yield _dated("the seal", sealed, sealed.timestamp, trusted)
         else:
-            yield Line("failed", "the earlier receipt is not for this seal")
+            yield Step("failed", "the earlier receipt is not for this seal")
     if ledger:
         yield from _compare(payload, ledger)
     else:
         stamped = "" if receipt.timestamp else ", and anyone can hash a payload of their own"
-        yield Line("not proved", f"that the ledger says this: none is at hand{stamped}")
+        yield Step("not proved", f"that the ledger says this: none is at hand{stamped}")
 
 
-def _recompute(payload: Data) -> Iterator[Line]:
+def _recompute(payload: Data) -> Iterator[Step]:
     preimage = None
     if payload["kind"] == "round" and "result" in payload:
         names = ("id", "question", "option_a", "option_b", "opens", "closes", "seal")
@@ -119,63 +119,63 @@ def _recompute(payload: Data) -> Iterator[Line]:
         bound = payload["ledger"], payload["prediction"], opened.pop("statement"), payload["forecaster"]
         preimage = forecast_preimage(*bound, msgspec.convert(opened, Reveal))
     elif payload.get("seal"):
-        yield Line("not proved", "what the seal hides: it is not revealed here")
+        yield Step("not proved", "what the seal hides: it is not revealed here")
     if preimage is not None:
         matches = sha256(preimage) == payload["seal"]
         yield (
-            Line("proved", "the reveal hashes to the seal")
+            Step("proved", "the reveal hashes to the seal")
             if matches
-            else Line("failed", "the reveal breaks the seal")
+            else Step("failed", "the reveal breaks the seal")
         )
     if payload["kind"] == "weighing":
         replays = weighing.replays(payload)
-        yield Line(
+        yield Step(
             "proved" if replays else "failed",
             f"the figures {'' if replays else 'do not '}follow from the sources",
         )
 
 
-def _dated(subject: str, receipt: Receipt | Sealed, stamp: Timestamp, trusted: Sequence[str]) -> Line:
+def _dated(subject: str, receipt: Receipt | Sealed, stamp: Timestamp, trusted: Sequence[str]) -> Step:
     if checksum(msgspec.structs.asdict(stamp)) != stamp.checksum:
-        return Line("failed", "the token or its certificates have changed")
+        return Step("failed", "the token or its certificates have changed")
     root = merkle.climb(receipt.sha256, stamp.proof)
     form = rf"{re.escape(receipt.payload['ledger'])} CHECKPOINT \d+ \| previous: \w+ \| root: {root}"
     if not re.fullmatch(form, stamp.checkpoint):
-        return Line("failed", "the proof does not lead from the payload to the checkpoint")
+        return Step("failed", "the proof does not lead from the payload to the checkpoint")
     time = timestamps.time_of(b64decode(stamp.token, validate=True), stamp.checkpoint, stamp.certificates)
     signer = timestamps.describe(stamp.certificates)
     if timestamps.is_trusted(stamp.certificates, trusted):
-        return Line("proved", f"{subject} existed by {time.isoformat()}, says {signer}")
-    return Line(
+        return Step("proved", f"{subject} existed by {time.isoformat()}, says {signer}")
+    return Step(
         "unchecked", f"the date of {subject}: {signer} is not trusted; --trust takes its root certificate"
     )
 
 
-def _compare(payload: Data, ledger: Ledger) -> Iterator[Line]:
+def _compare(payload: Data, ledger: Ledger) -> Iterator[Step]:
     kind, id, name = payload["kind"], payload["id"], ledger.settings.name
     bet = ledger.get(Prediction, id) if layout.identify(Prediction.path_of(id)) else None
     if kind == "weighing":
         said = weighing.earlier_payloads(ledger, bet) if bet else []
     else:
-        said = [each.payload for each in receipts.statements_about(ledger, kind, id)]
+        said = [each.payload for each in receipts.declarations_about(ledger, kind, id)]
     if canonical(payload) in map(canonical, said):
-        yield Line("proved", "the ledger in this folder says the same")
+        yield Step("proved", "the ledger in this folder says the same")
         if payload != said[-1]:
             later = {"prediction": "the bet was amended", "resolution": "this resolution was overturned"}
-            yield Line(
+            yield Step(
                 "note",
                 f"{later.get(kind, 'the record has grown')} since; what the receipt says is kept in it",
             )
         if bet and kind == "prediction":
-            yield Line("note", f"the bet is now {ledger.status(bet)}")
+            yield Step("note", f"the bet is now {ledger.status(bet)}")
     elif payload["ledger"] != name and {**payload, "ledger": name} not in said:
-        yield Line("unchecked", f"the record: the ledger in this folder is {name}, another one")
+        yield Step("unchecked", f"the record: the ledger in this folder is {name}, another one")
     elif said:
-        yield Line(
+        yield Step(
             "failed", "the ledger in this folder does not say this: the receipt or the ledger was altered"
         )
     else:
-        yield Line(
+        yield Step(
             "failed",
             "the ledger in this folder has no such record: it was dropped, made up, or not yet pulled",
         )

@@ -15,6 +15,8 @@ from pathlib import Path
 
 import yaml
 
+from onrecord.engine.audit import audit
+from onrecord.engine.checking import Progress
 from onrecord.errors import AtFault, CannotRun
 from onrecord.proofs.checkpoints import Chain
 from onrecord.publishing import editions, prose
@@ -25,8 +27,6 @@ from onrecord.records.git import Repository
 from onrecord.records.ledger import Ledger
 from onrecord.records.settings import SETTINGS_PATH
 from onrecord.records.trees import Folder
-from onrecord.rules.audit import audit
-from onrecord.rules.engine import Progress
 
 MANIFEST = ".onrecord-built"
 INPUTS = (*WATCHED, prose.FOLDER, editions.FOLDER)

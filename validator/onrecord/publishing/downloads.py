@@ -9,8 +9,8 @@ import msgspec
 
 from onrecord.proofs import checkpoints, receipts
 from onrecord.proofs.checkpoints import Chain
+from onrecord.proofs.declarations import Declaration, declarations_of
 from onrecord.proofs.seals import forecast_preimage, revealed_preimage, sealed_statement
-from onrecord.proofs.statements import Statement, statements_of
 from onrecord.publishing import api, feeds
 from onrecord.publishing.exports import Export
 from onrecord.records.bets import Prediction
@@ -54,18 +54,18 @@ _FILES = {
     ("round", False): ("receipt.json", "the seal"),
     ("round", True): ("result.json", "the result"),
 }
-"""By the kind of statement, and whether it is a reveal."""
+"""By the kind of declaration, and whether it is a reveal."""
 
 
 class Offer(NamedTuple):
     file: str
     subject: str
-    statement: Statement
+    declaration: Declaration
 
 
 def offers(record: Prediction | Round, ledger: Ledger) -> list[Offer]:
     """The receipts that a record's page links to: the latest of each kind."""
-    latest = {(each.payload["kind"], bool(each.sealed)): each for each in statements_of(record, ledger)}
+    latest = {(each.payload["kind"], bool(each.sealed)): each for each in declarations_of(record, ledger)}
     return [Offer(*names, latest[key]) for key, names in _FILES.items() if key in latest]
 
 
@@ -81,10 +81,10 @@ def _receipts(chain: Chain) -> Iterator[tuple[str, str]]:
     ledger = chain.ledger
     for folder, records in (("predictions", ledger.all(Prediction)), ("rounds", ledger.rounds())):
         for record in records:
-            for file, _, statement in offers(record, ledger):
+            for file, _, declaration in offers(record, ledger):
                 yield (
                     f"{folder}/{record.id}/{file}",
-                    receipts.encode(receipts.receipt(statement, chain.timestamp)),
+                    receipts.encode(receipts.receipt(declaration, chain.timestamp)),
                 )
 
 

@@ -4,7 +4,6 @@ import csv
 import datetime as dt
 import io
 import json
-import re
 import sqlite3
 from collections.abc import Collection, Iterator
 from contextlib import closing
@@ -19,10 +18,9 @@ from onrecord.records.forecasts import Forecaster, Forecasts
 from onrecord.records.layout import KINDS
 from onrecord.records.ledger import Ledger
 from onrecord.records.settings import Settings
+from onrecord.records.wording import NOT_TEXT_TO_A_SPREADSHEET
 from onrecord.scoring import counting, rounds
 
-NOT_TEXT_TO_A_SPREADSHEET = re.compile(r"'*([=+\-@\t\r]|(0\d+|\d{16,}|\d+[eE]\d+|\d\d?[:/-]\d\d?)$)")
-"""What it would run as a formula, or turn into another number, a time or a date."""
 _SQL_TYPES = {"number": "REAL", "integer": "INTEGER", "boolean": "INTEGER"}
 
 
@@ -145,7 +143,7 @@ class Export:
                 "url": bet.url,
             }
             by_forecaster = (
-                scored.entries if scored else {x.forecaster: list(x.forecasts) for x in files[bet.id]}
+                scored.entries if scored else {x.forecaster: ledger.in_order(x) for x in files[bet.id]}
             )
             for who, entries in by_forecaster.items():
                 for entry in entries:

@@ -9,10 +9,13 @@ from typing import Any
 
 import msgspec
 
+from onrecord.engine.audit import Audit
+from onrecord.engine.checking import Progress
+from onrecord.engine.findings import errors_in
 from onrecord.proofs import ballots, timestamps, weighing
 from onrecord.proofs.checkpoints import Chain
+from onrecord.proofs.declarations import all_declarations
 from onrecord.proofs.seals import revealed_preimage
-from onrecord.proofs.statements import all_statements
 from onrecord.publishing import api, editions, prose, views
 from onrecord.publishing.downloads import DOWNLOADS, downloads, offers
 from onrecord.publishing.rendering import SITE, day, environment, with_front_matter
@@ -21,11 +24,8 @@ from onrecord.records.fields import Data
 from onrecord.records.forecasts import Forecaster
 from onrecord.records.rounds import Round
 from onrecord.records.wording import printable
-from onrecord.rules.audit import Audit
-from onrecord.rules.engine import Progress
-from onrecord.rules.findings import errors_in
 from onrecord.rules.registry import all_rules
-from onrecord.scoring.counting import files_by_bet, in_order
+from onrecord.scoring.counting import files_by_bet
 from onrecord.scoring.rounds import RoundScore, judge
 from onrecord.scoring.scoreboard import FEWEST_RANKED, scoreboard
 
@@ -221,7 +221,7 @@ class Pages:
         latest = defaultdict(list)
         for bet in self._bets:
             for file in self._forecasts[bet.id]:
-                latest[file.forecaster].append((bet, in_order(file, self.ledger)[-1].known_p))
+                latest[file.forecaster].append((bet, self.ledger.latest(file).known_p))
         for row in scores["forecasters"]:
             who = self.ledger.need(Forecaster, row["id"])
             about = f"The forecasts and scores of {who.name}."
@@ -237,8 +237,8 @@ class Pages:
 
     def _trust(self, audited: Data) -> None:
         chain, audit = self.chain, self.provenance.audit
-        # Where nothing is stamped, the page says so once, and no statement need be hashed.
-        said = all_statements(self.ledger) if chain.sound else ()
+        # Where nothing is stamped, the page says so once, and no declaration need be hashed.
+        said = all_declarations(self.ledger) if chain.sound else ()
         recipes = (SITE / "recipes.sh").read_text(encoding="utf-8").split("\n\n")
         self._page(
             "trust/",

@@ -74,8 +74,8 @@ class Point(NamedTuple):
 
 def forecasts(ledger: Ledger, bet: Prediction, files: list[Forecasts]) -> Data:
     scored = counting.count(bet, files, ledger) if files else None
-    entries = [(file.forecaster, entry) for file in files for entry in counting.in_order(file, ledger)]
-    entries.sort(key=lambda pair: counting.time_of(pair[1], ledger) or ledger.now)
+    entries = [(file.forecaster, entry) for file in files for entry in ledger.in_order(file)]
+    entries.sort(key=lambda pair: ledger.time_of(pair[1]) or ledger.now)
     counted = (
         {(who, entry) for who, own in scored.entries.items() for entry in own} if scored else set(entries)
     )
@@ -90,9 +90,7 @@ def forecasts(ledger: Ledger, bet: Prediction, files: list[Forecasts]) -> Data:
 
 def _points(ledger: Ledger, entries: list[tuple[str, Entry]]) -> list[Point]:
     timed = [
-        (time, who, x.known_p)
-        for who, x in entries
-        if (time := counting.time_of(x, ledger)) and x.known_p is not None
+        (time, who, x.known_p) for who, x in entries if (time := ledger.time_of(x)) and x.known_p is not None
     ]
     if not timed or not (length := timed[-1][0] - timed[0][0]):
         return []

@@ -11,7 +11,7 @@ from onrecord.errors import AtFault, CannotRun, did_you_mean
 from onrecord.records import layout
 from onrecord.records.bets import Prediction, Resolution, Run
 from onrecord.records.fields import KeyPath, Record
-from onrecord.records.forecasts import Forecaster, Forecasts
+from onrecord.records.forecasts import Entry, Forecaster, Forecasts
 from onrecord.records.reading import UPGRADE, Reading, read
 from onrecord.records.rounds import Round
 from onrecord.records.settings import SETTINGS_PATH, Season, Settings
@@ -115,6 +115,18 @@ class Ledger:
 
     def forecasts_on(self, bet: Prediction) -> list[Forecasts]:
         return self.all(Forecasts, below=bet.id)
+
+    def time_of(self, entry: Entry) -> dt.datetime | None:
+        return entry.at or (self.start_of(entry.date) if entry.date else None)
+
+    def in_order(self, file: Forecasts) -> list[Entry]:
+        """A later export may add older entries, so dates decide. An undated entry keeps its place."""
+        dated = [entry for entry in file.forecasts if entry.at or entry.date]
+        by_time = iter(sorted(dated, key=lambda entry: self.time_of(entry) or self.now))
+        return [next(by_time) if entry.at or entry.date else entry for entry in file.forecasts]
+
+    def latest(self, file: Forecasts) -> Entry:
+        return self.in_order(file)[-1]
 
     def has_forecast_made_here(self, bet: Prediction) -> bool:
         return any(not entry.run for file in self.forecasts_on(bet) for entry in file.forecasts)

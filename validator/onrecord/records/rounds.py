@@ -73,7 +73,7 @@ class Round(Record, frozen=True, kw_only=True):
     result: Result | None = None
 
 
-class Question(Part, frozen=True):
+class Poll(Part, frozen=True):
     """What a round asks, before it is sealed."""
 
     question: str

@@ -5,6 +5,8 @@ import re
 _CONTROLS = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+NOT_TEXT_TO_A_SPREADSHEET = re.compile(r"'*([=+\-@\t\r]|(0\d+|\d{16,}|\d+[eE]\d+|\d\d?[:/-]\d\d?)$)")
+"""What it would run as a formula, or turn into another number, a time or a date."""
 
 
 def printable(text: str) -> str:

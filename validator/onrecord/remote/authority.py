@@ -4,7 +4,7 @@ from rfc3161_client import HashAlgorithm, TimestampRequestBuilder
 
 from onrecord.proofs import timestamps
 from onrecord.records.settings import Authority
-from onrecord.remote.api import call
+from onrecord.remote.calling import call
 from onrecord.remote.fetching import Unreachable
 
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from onrecord.errors import CannotRun
 from onrecord.proofs.ballots import Posting
 from onrecord.records.fields import Time, Url
-from onrecord.remote.api import bearer, call
+from onrecord.remote.calling import bearer, call
 from onrecord.remote.fetching import Unreachable
 
 T = TypeVar("T")

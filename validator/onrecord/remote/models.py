@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from onrecord.records.fields import LONGEST_LINE, Data
-from onrecord.remote.api import Refused, bearer, call
+from onrecord.remote.calling import Refused, bearer, call
 from onrecord.remote.fetching import Unreachable
 
 TRIES = 3

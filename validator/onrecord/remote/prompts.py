@@ -4,7 +4,7 @@ import json
 
 from onrecord.records.bets import Prediction
 from onrecord.records.ledger import Ledger
-from onrecord.records.rounds import Question
+from onrecord.records.rounds import Poll
 from onrecord.records.settings import Season
 from onrecord.remote.models import Prompt
 from onrecord.scoring.rounds import judge
@@ -37,7 +37,7 @@ def past_rounds(ledger: Ledger, room: int) -> list[str]:
     return lines[::-1]
 
 
-def for_round(asked: Question, season: Season, past: list[str]) -> Prompt:
+def for_round(asked: Poll, season: Season, past: list[str]) -> Prompt:
     target = (
         "the voters' mean position on a dial from 0 (option_b) to 100 (option_a)"
         if asked.dial

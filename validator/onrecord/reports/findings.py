@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from onrecord.engine.findings import Finding, Span, errors_in
 from onrecord.records.fields import Data
 from onrecord.records.wording import one_line, plural, printable
 from onrecord.reports.safety import defused
-from onrecord.rules.findings import Finding, Span, errors_in
 from onrecord.rules.registry import RULES
 
 WIDEST_EXCERPT = 140

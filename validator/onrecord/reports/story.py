@@ -38,7 +38,7 @@ def story(ledger: Ledger, bet: Prediction) -> str:
     if files := ledger.forecasts_on(bet):
         lines.append("\nLatest forecasts:")
         for file in files:
-            p = file.forecasts[-1].known_p
+            p = ledger.latest(file).known_p
             lines.append(f"  {file.forecaster}: {'sealed' if p is None else f'{100 * p:.4g}%'}")
     return "\n".join(lines)
 

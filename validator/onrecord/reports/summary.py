@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from onrecord.engine.findings import Finding
 from onrecord.records.bets import Amendment, Deprecation, Prediction, Resolution, Source
 from onrecord.records.change import Change
 from onrecord.records.ledger import Ledger
 from onrecord.reports.findings import tally
 from onrecord.reports.safety import in_markdown as text
-from onrecord.rules.findings import Finding
 
 LARGEST_SUMMARY = 900_000
 """Bytes. GitHub drops a summary of over 1 MiB whole."""

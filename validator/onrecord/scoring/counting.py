@@ -18,18 +18,6 @@ def outcome_of(bet: Prediction) -> int | None:
     return {"confirmed": 1, "refuted": 0}.get(outcome)
 
 
-def time_of(entry: Entry, ledger: Ledger) -> dt.datetime | None:
-    return entry.at or (ledger.start_of(entry.date) if entry.date else None)
-
-
-def in_order(file: Forecasts, ledger: Ledger) -> list[Entry]:
-    """A later export may add older entries, so dates decide. An undated entry keeps its place."""
-    dated = iter(
-        sorted((x for x in file.forecasts if x.at or x.date), key=lambda x: time_of(x, ledger) or ledger.now)
-    )
-    return [next(dated) if entry.at or entry.date else entry for entry in file.forecasts]
-
-
 @dataclass(frozen=True)
 class Scored:
     """A bet with an outcome, and each forecaster's entries that count, oldest first."""
@@ -48,7 +36,7 @@ class Scored:
         """The Brier score of each entry, weighted by how long it stood before the cutoff."""
         entries = self.entries[forecaster]
         end = self.imported_cutoff if entries[0].run else self.cutoff
-        times = [time for entry in entries if (time := time_of(entry, ledger))]
+        times = [time for entry in entries if (time := ledger.time_of(entry))]
         if not end or len(times) < len(entries):
             return None
         spans = [later - earlier for earlier, later in pairwise([*times, end])]
@@ -67,11 +55,11 @@ def count(bet: Prediction, files: list[Forecasts], ledger: Ledger) -> Scored | N
     imported_cutoff = ledger.end_of(resolution.date) if resolution.date else None
 
     def counts(entry: Entry) -> bool:
-        time, limit = time_of(entry, ledger), imported_cutoff if entry.run else cutoff
+        time, limit = ledger.time_of(entry), imported_cutoff if entry.run else cutoff
         return time is None or limit is None or time < limit
 
     entries = {
-        file.forecaster: kept for file in files if (kept := list(filter(counts, in_order(file, ledger))))
+        file.forecaster: kept for file in files if (kept := list(filter(counts, ledger.in_order(file))))
     }
     return Scored(bet, outcome, cutoff, imported_cutoff, entries)
 

@@ -32,12 +32,12 @@ HOMES: dict[str, type[Record]] = {
 
 
 @dataclass(frozen=True)
-class Statement:
+class Declaration:
     payload: Data
     path: str
     due: dt.datetime | None = None
     """The latest time at which the rules let it be submitted."""
-    sealed: "Statement | None" = None
+    sealed: "Declaration | None" = None
     """For a reveal, what was said before it."""
 
     @cached_property
@@ -45,13 +45,13 @@ class Statement:
         return sha256(canonical(self.payload))
 
 
-def all_statements(ledger: Ledger) -> Iterator[Statement]:
+def all_declarations(ledger: Ledger) -> Iterator[Declaration]:
     for kind in dict.fromkeys(HOMES.values()):
         for record in [ledger.settings] if kind is Settings else ledger.all(kind):
-            yield from statements_of(record, ledger)
+            yield from declarations_of(record, ledger)
 
 
-def statements_of(record: Record, ledger: Ledger) -> Iterator[Statement]:
+def declarations_of(record: Record, ledger: Ledger) -> Iterator[Declaration]:
     """Within each kind, oldest first."""
     speaker = _Speaker(record, ledger)
     match record:
@@ -83,8 +83,8 @@ class _Speaker:
         body: Data,
         run_id: str | None = None,
         due: dt.datetime | None = None,
-        sealed: Statement | None = None,
-    ) -> Statement:
+        sealed: Declaration | None = None,
+    ) -> Declaration:
         settings = self.ledger.settings
         payload = {**body, "ledger": settings.name, "kind": kind, "id": self.record.id, "number": number}
         if run := self.ledger.run(run_id):
@@ -93,7 +93,7 @@ class _Speaker:
                 due = self.ledger.end_of(run.date) + dt.timedelta(
                     days=min(settings.policy.run_age_days, 36_500)
                 )
-        return Statement(payload, self.record.path, due, sealed)
+        return Declaration(payload, self.record.path, due, sealed)
 
 
 def _plain(value: object) -> Any:
@@ -106,7 +106,7 @@ def _pick(part: object, *names: str) -> Data:
     return {name: _plain(x.astimezone(dt.UTC) if isinstance(x, dt.datetime) else x) for name, x in values}
 
 
-def _of_bet(bet: Prediction, ledger: Ledger, speaker: _Speaker) -> Iterator[Statement]:
+def _of_bet(bet: Prediction, ledger: Ledger, speaker: _Speaker) -> Iterator[Declaration]:
     fixed = {"starts": _plain(ledger.starts(bet)), "timezone": ledger.settings.timezone}
     wordings = theses = 0
     terms: Data = {}
@@ -131,14 +131,14 @@ def _of_bet(bet: Prediction, ledger: Ledger, speaker: _Speaker) -> Iterator[Stat
         yield speaker.says("deprecation", 1, _plain(bet.deprecated), bet.deprecated.run)
 
 
-def _of_round(round: Round, speaker: _Speaker) -> Iterator[Statement]:
+def _of_round(round: Round, speaker: _Speaker) -> Iterator[Declaration]:
     body = _pick(round, "question", "option_a", "option_b", "dial", "opens", "closes", "seal")
     yield (sealed := speaker.says("round", 1, body, round.run, round.opens))
     if round.result:
         yield speaker.says("round", 1, {**body, "result": _plain(round.result)}, round.run, sealed=sealed)
 
 
-def _of_forecasts(file: Forecasts, ledger: Ledger, speaker: _Speaker) -> Iterator[Statement]:
+def _of_forecasts(file: Forecasts, ledger: Ledger, speaker: _Speaker) -> Iterator[Declaration]:
     who, bet = ledger.get(Forecaster, file.forecaster), ledger.get(Prediction, file.prediction)
     owner = {
         "prediction": file.prediction,

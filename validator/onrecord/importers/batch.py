@@ -29,7 +29,7 @@ def outcome(text: str) -> Outcome | None:
 
 
 @dataclass(frozen=True)
-class Question:
+class ImportedBet:
     key: str
     """What tells it from every other, in this export and in later ones."""
     text: str
@@ -44,16 +44,16 @@ class Question:
 
 
 @dataclass
-class History:
+class Batch:
     origin: str
-    questions: dict[str, Question] = field(default_factory=dict)
+    questions: dict[str, ImportedBet] = field(default_factory=dict)
     forecasts: defaultdict[tuple[str, str], list[Entry]] = field(default_factory=lambda: defaultdict(list))
     kinds: dict[str, Literal["person", "bot"]] = field(default_factory=dict)
     left_out: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     _spellings: dict[str, str] = field(default_factory=dict)
 
-    def ask(self, question: Question, place: str) -> None:
+    def ask(self, question: ImportedBet, place: str) -> None:
         known = self.questions.setdefault(question.key, question)
         if known == question:
             return

@@ -9,11 +9,13 @@ from datetime import UTC
 
 import msgspec
 
+from onrecord.engine.checking import Progress, apply, check_change, excused
+from onrecord.engine.findings import Finding, Found, errors_in, placed
 from onrecord.errors import AtFault, CannotRun
 from onrecord.proofs import receipts
 from onrecord.proofs.checkpoints import Chain, Checkpoint
+from onrecord.proofs.declarations import all_declarations
 from onrecord.proofs.seals import sha256
-from onrecord.proofs.statements import all_statements
 from onrecord.proofs.verifying import Receipt, Verdict, verify
 from onrecord.records.change import WATCHED, Change
 from onrecord.records.git import Blobs, Commit, Entries, Repository
@@ -24,8 +26,6 @@ from onrecord.records.settings import SETTINGS_PATH, Excused
 from onrecord.records.trees import is_in
 from onrecord.records.wording import printable
 from onrecord.rules.checkpoints import BAD_CHECKPOINT, REWRITTEN, STAMPED_GONE, STAMPED_LATE
-from onrecord.rules.engine import Progress, apply, check_change, excused
-from onrecord.rules.findings import Finding, Found, errors_in, placed
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def excuses_for(
     """What a commit broke, and the stamped records that went missing by it."""
     errors = errors_in(audit(repository, Chain(ledger), progress=progress).findings)
     own = [each for each in errors if each.commit == commit]
-    # A resolution's statement holds its sources and runs, so it goes missing when one of those changes.
+    # A resolution's declaration holds its sources and runs, so it goes missing when one of those changes.
     gone = [each for each in errors if own and each.rule == STAMPED_GONE.name]
     return tuple(dict.fromkeys(Excused(each.rule, printable(each.path)) for each in own + gone))
 
@@ -126,18 +126,18 @@ def _step(past: Ledger, tree: Blobs, changed: Entries) -> Iterator[Finding]:
 
 def _check_stamps(chain: Chain) -> Iterator[Found]:
     yield from ((BAD_CHECKPOINT, path, Problem(fault)) for path, fault in chain.faults.items())
-    said = {each.sha256: each for each in all_statements(chain.ledger)} if chain.sound else {}
+    said = {each.sha256: each for each in all_declarations(chain.ledger)} if chain.sound else {}
     for hash, (checkpoint, index) in chain.first_stamped.items():
-        if not (statement := said.get(hash)):
+        if not (declaration := said.get(hash)):
             message = f"checkpoint {checkpoint.number} stamped a part of this record that is gone or altered"
             yield STAMPED_GONE, checkpoint.leaves[index][65:], Problem(message)
-        elif statement.due and checkpoint.time > statement.due:
-            stamped, due = (f"{x.astimezone(UTC):%Y-%m-%d %H:%M}" for x in (checkpoint.time, statement.due))
+        elif declaration.due and checkpoint.time > declaration.due:
+            stamped, due = (f"{x.astimezone(UTC):%Y-%m-%d %H:%M}" for x in (checkpoint.time, declaration.due))
             times = f"{stamped} UTC, and was due by {due}"
             yield (
                 STAMPED_LATE,
-                statement.path,
-                Problem(f"this {statement.payload['kind']} was first stamped at {times}"),
+                declaration.path,
+                Problem(f"this {declaration.payload['kind']} was first stamped at {times}"),
             )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from onrecord.engine.findings import Finding, Found, placed
 from onrecord.errors import CannotRun, Stop
 from onrecord.records import layout
 from onrecord.records.bets import Prediction
@@ -14,7 +15,6 @@ from onrecord.records.problems import Problem
 from onrecord.records.settings import SETTINGS_PATH, Settings
 from onrecord.records.trees import is_in
 from onrecord.records.wording import printable
-from onrecord.rules.findings import Finding, Found, placed
 from onrecord.rules.registry import CHECKS, RULES
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]

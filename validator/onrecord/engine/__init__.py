@@ -1,0 +1,1 @@
+"""Runs the rules over a ledger, a change or a history."""
