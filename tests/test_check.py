@@ -9,7 +9,8 @@ import pytest
 
 from kit import AFTER, COMMAND, NOW, Repo, shared
 from onrecord.records.bets import Prediction
-from onrecord.rules.registry import CHECKS, RULES
+from onrecord.rules.catalogue import CHECKS, RULES
+from onrecord.rules.registry import Check
 
 INJECTION = "fine\n::error::owned\r::stop-commands::x ##[warning]owned \x1b[2J"
 
@@ -73,7 +74,9 @@ def test_it_fails_closed(repo, tmp_path):
 
 
 def test_a_crashed_rule_is_no_pass(repo, monkeypatch):
-    monkeypatch.setitem(CHECKS, Prediction, [(RULES["overdue"], lambda bet, ledger: 1 / 0)])
+    monkeypatch.setitem(
+        CHECKS, Prediction, [(RULES["overdue"], Check(Prediction, lambda bet, ledger: 1 / 0, 1))]
+    )
     assert "error[rule-crashed]" in repo.run("check", code=2).stdout
 
 
@@ -130,7 +133,17 @@ def test_contributors_text_is_never_a_workflow_command(repo, tmp_path, format):
     repo.resolve(note=INJECTION)
     repo.patch("predictions/otter", **{INJECTION: 1})
     (repo.root / "data" / INJECTION).write_text("")
-    result = repo.run("check", "--base", "main", "--format", format, code=1, env={"GITHUB_ACTIONS": "true"})
+    result = repo.run(
+        "check",
+        "--base",
+        "main",
+        "--author",
+        "checker",
+        "--format",
+        format,
+        code=1,
+        env={"GITHUB_ACTIONS": "true"},
+    )
     assert "##[" not in result.output and "\x1b" not in result.output
     commands = [line for line in result.output.splitlines() if line.lstrip().startswith("::")]
     if format == "text":
@@ -152,7 +165,14 @@ def test_other_commands_defuse_record_text_too(repo):
 def test_the_summary_spares_the_reviewer_the_yaml(repo, tmp_path):
     repo.resolve(note="<img src=x> | [link](https://example.org)\n\n# heading")
     summary = tmp_path / "summary.md"
-    repo.run("check", "--base", "main", env={"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(summary)})
+    repo.run(
+        "check",
+        "--base",
+        "main",
+        "--author",
+        "checker",
+        env={"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(summary)},
+    )
     text = summary.read_text()
     for part in (
         "This may merge",

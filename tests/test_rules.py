@@ -10,12 +10,13 @@ import pytest
 import yaml
 
 from kit import AFTER, BETS, SALT
-from onrecord.rules.registry import RULES
+from onrecord.rules.catalogue import RULES
 
 CASES = []
 FERRY = "predictions/ferry"
 TESTED_ELSEWHERE = {
     "rule-crashed": "test_check.py",
+    "request": "test_library.py",
     **dict.fromkeys(
         ("bad-checkpoint", "stamped-record-gone", "stamped-late", "history-rewritten"), "test_proofs.py"
     ),
@@ -94,6 +95,20 @@ def dangling(repo, cheat):
 @case("missing-field", "criteria", "resolve_by")
 def incomplete(repo, cheat, name):
     repo.bet("new", run=repo.work(kind="authoring" if cheat else "import"), **{name: None})
+
+
+@case("login-in-address", "url", "archive_url")
+def password(repo, cheat, name):
+    address = "https://u:pw@example.org/" if cheat else "https://example.org/@u?to=a@example.org"
+    repo.source("src-a", repo.work(), **{name: address})
+
+
+@case("rules-lowered", None, {"rules": 1})
+def back_to_the_first_rules(repo, cheat, policy):
+    repo.patch("ledger", policy={"rules": 2})
+    repo.merge()
+    repo.patch("ledger", policy=policy if cheat else {"rules": 2, "run_age_days": 9})
+    return "owner"
 
 
 @case("timezone")

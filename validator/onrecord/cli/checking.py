@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import click
+import msgspec
 
 from onrecord.cli.options import (
     FILE,
@@ -21,14 +22,16 @@ from onrecord.cli.output import add_to_summary, in_actions, progress, say, say_j
 from onrecord.engine import checking
 from onrecord.engine.findings import Finding, errors_in
 from onrecord.errors import AtFault, CannotRun, did_you_mean
-from onrecord.records.change import Change, from_git
+from onrecord.records.change import Change, submitted
+from onrecord.records.fields import Login
 from onrecord.records.ledger import NoLedger
+from onrecord.records.submission import Submission
 from onrecord.records.trees import LARGEST_CHECKPOINT, read_up_to
 from onrecord.records.wording import plural
 from onrecord.reports import findings as report
 from onrecord.reports.reference import explanation
 from onrecord.reports.summary import summary
-from onrecord.rules.registry import RULES, all_rules
+from onrecord.rules.catalogue import RULES, all_rules
 
 strict_option = click.option("--strict", is_flag=True, help="Fail on warnings too.")
 
@@ -64,12 +67,10 @@ def check(
         findings = checking.check(ledger, progress)
         _conclude(findings, strict, format, ("The ledger is sound", "The ledger is at fault"))
         return
-    if not (author and now) and (submission := _submission()):
-        author, now = author or submission[0], now or submission[1]
-    change = from_git(change_root(head), base, head, now or clock(), author)
+    change = submitted(change_root(head), base, head, _submission(author, now, staged))
     if change.founds_ledger:
         tell(f"{base} has no ledger yet, so only the whole-ledger check applies.")
-    elif not author:
+    elif not change.submitter:
         tell("With no --author, the rules on who may submit what are not applied.")
     _conclude(checking.check_change(change), strict, format, ("This may merge", "This may not merge"), change)
 
@@ -84,17 +85,21 @@ def change_root(head: str | None) -> Path:
         raise
 
 
-def _submission() -> tuple[str, Now] | None:
-    """Who submitted the pull request, and when. A re-run keeps its event, so it gives the same result."""
-    if not in_actions() or not (path := os.environ.get("GITHUB_EVENT_PATH")):
-        return None
+def _submission(author: str | None, now: Now | None, staged: bool) -> Submission:
+    """In Actions the event says who and when. A re-run keeps its event, so it gives the same result."""
+    if not in_actions() or (author and now):
+        return Submission(author, now or clock())
     try:
-        pull = json.loads(Path(path).read_bytes()).get("pull_request")
-        return (pull["user"]["login"], MOMENT.read(pull["updated_at"])) if pull is not None else None
-    except (ValueError, KeyError, TypeError, AttributeError):
+        pull = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())["pull_request"]
+        login, updated = msgspec.convert(pull["user"]["login"], Login), MOMENT.read(pull["updated_at"])
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, msgspec.ValidationError):
+        if author or staged:
+            return Submission(author, now or clock())
         raise CannotRun(
-            f"{path} does not say who submitted this and when. Pass --author and --now."
+            "This workflow's event does not say who submitted the change, so it cannot be judged. "
+            "Run the check on `pull_request`, or pass --author and --now."
         ) from None
+    return Submission(author or login, now or updated, "command" if author else "pull request")
 
 
 @click.command()

@@ -19,7 +19,7 @@ from onrecord.records.bets import Prediction
 from onrecord.records.change import WATCHED
 from onrecord.records.fields import Record
 from onrecord.records.ledger import Ledger, find_root
-from onrecord.records.trees import Folder
+from onrecord.records.working import WorkingFolder
 from onrecord.reports.findings import as_text
 
 Now = dt.datetime | dt.date
@@ -102,7 +102,7 @@ def ledger_root() -> Path:
 
 
 def open_ledger(now: Now) -> Ledger:
-    return Ledger(Folder(ledger_root()), now).require_known_format()
+    return Ledger(WorkingFolder(ledger_root()), now).require_known_format()
 
 
 def refuse(findings: Iterable[Finding], consequence: str) -> None:
@@ -135,7 +135,9 @@ def completing(kind: type[Record]) -> Callable[[click.Context, click.Parameter, 
     def complete(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
         with suppress(Stop):
             return [
-                id for id in Ledger(Folder(find_root(Path.cwd())), clock()).ids(kind) if id.startswith(start)
+                id
+                for id in Ledger(WorkingFolder(find_root(Path.cwd())), clock()).ids(kind)
+                if id.startswith(start)
             ]
         return []
 

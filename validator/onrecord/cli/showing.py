@@ -69,9 +69,7 @@ def show(id: str, now: Now) -> None:
 @format_option("json")
 def seals(base: str | None, now: Now, format: str) -> None:
     """Print each seal with its record, one a line."""
-    known = (
-        set(seals_in(from_git(ledger_root(), base, None, now, None).before)) if base is not None else set()
-    )
+    known = set(seals_in(from_git(ledger_root(), base, None, now).before)) if base is not None else set()
     found = [seal for seal in seals_in(readable_ledger(now)) if seal not in known]
     if format == "json":
         say_json([seal._asdict() for seal in found])

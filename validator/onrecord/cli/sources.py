@@ -137,7 +137,7 @@ def check(
 ) -> None:
     """Try the sources again. This is advice: it rewrites nothing, and never fails for a page."""
     if base:
-        sources = list(from_git(ledger_root(), base, head, now, None).added(Source))
+        sources = list(from_git(ledger_root(), base, head, now).added(Source))
     else:
         ledger = readable_ledger(now)
         sources = [ledger.need(Source, id) for id in ids] or ledger.all(Source)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from onrecord.errors import CannotRun
 from onrecord.records.git import Repository
 
 TRUNKS = ("main", "master")
@@ -45,7 +46,6 @@ def staged_change(root: Path, base: str | None) -> tuple[str | None, str | None]
     repository = Repository(root)
     if not (base := base or current_branch(root).base):
         return None, None
-    parents = [f"-p{commit}" for commit in map(repository.find, ("HEAD", "MERGE_HEAD")) if commit]
-    return base, repository.run(
-        "commit-tree", "--no-gpg-sign", "-m", "staged", *parents, repository.run("write-tree")
-    )
+    if repository.run("ls-files", "--unmerged"):
+        raise CannotRun("The merge still has conflicts. Resolve them, and stage the files with `git add`.")
+    return base, repository.commit_tree(repository.run("write-tree"), repository.next_parents(), "Staged")

@@ -22,6 +22,7 @@ from onrecord.records.change import Change, from_git
 from onrecord.records.fields import KeyPath, Record
 from onrecord.records.ledger import Ledger
 from onrecord.records.parsing import Malformed, decode, parse
+from onrecord.records.submission import Submission
 from onrecord.records.trees import Memory
 
 RunKind = Literal["authoring", "verification", "import"]
@@ -103,8 +104,8 @@ class Edit:
         """What the branch holds before this edit. Its author and timing are for the pull request to judge."""
         if self.branch.base is None:
             return None
-        change = from_git(self.root, self.branch.base, None, self.ledger.now, None)
-        return None if change.founds_ledger else replace(change, submitted=False)
+        change = from_git(self.root, self.branch.base, None, self.ledger.now)
+        return None if change.founds_ledger else change
 
     @cached_property
     def _unmerged_runs(self) -> list[Run]:
@@ -117,7 +118,14 @@ class Edit:
         paths, ledger = frozenset(self.contents), self.ledger
         after = ledger.changed(Memory(self.contents), paths)
         findings = check_change(
-            Change(ledger, after, paths, ledger, self.operator, open_runs=frozenset(self._runs))
+            Change(
+                ledger,
+                after,
+                paths,
+                ledger,
+                Submission(self.operator, ledger.now),
+                open_runs=frozenset(self._runs),
+            )
         )
         if (branch := self._so_far) and not errors_in(findings):
             everything = branch.paths | paths

@@ -14,12 +14,12 @@ from onrecord.records.layout import QUEUE
 from onrecord.records.ledger import Ledger
 from onrecord.records.parsing import decode
 from onrecord.records.rounds import Poll, Result, Round
-from onrecord.rules.rounds import round_text
+from onrecord.rules.rounds import faults_in_wording
 
 
 def require_fit(question: Poll, ledger: Ledger) -> None:
     """Before a question is hidden in the queue, or a model is paid to think about it."""
-    if problem := next(round_text(question.as_round("draft", ledger.now, ledger.now), ledger), None):
+    if problem := next(faults_in_wording(question), None):
         raise AtFault(f"The question cannot be sealed: {problem.message}. Reword it.")
 
 

@@ -102,9 +102,7 @@ def _dropped(repository: Repository, merge: str, first: str, side: str, past: Le
     before = Ledger(Commit(repository, side), past.now) if lost and past.exists(SETTINGS_PATH) else None
     if before is None:
         return []
-    change = Change(
-        before, before.changed(Blobs(repository, lost), lost), frozenset(lost), before, submitted=False
-    )
+    change = Change(before, before.changed(Blobs(repository, lost), lost), frozenset(lost), before)
     found = (each for each in apply(change, SETTINGS_PATH) if each[0].name in ("deleted", "frozen"))
     return placed(found, change.after.tree)
 
@@ -113,7 +111,7 @@ def _step(past: Ledger, tree: Blobs, changed: Entries) -> Iterator[Finding]:
     entries = {path: entry for path, entry in changed.items() if any(is_in(x, path) for x in WATCHED)}
     after = past.changed(Blobs(tree.repository, entries), entries)
     if entries and (past.exists(SETTINGS_PATH) or after.exists(SETTINGS_PATH)):
-        yield from errors_in(check_change(Change(past, after, frozenset(entries), past, submitted=False)))
+        yield from errors_in(check_change(Change(past, after, frozenset(entries), past)))
     # The last readable state of a record stays, or breaking a file would launder the edit that mends it.
     sound = {
         path: entry

@@ -15,7 +15,8 @@ from onrecord.records.problems import Problem
 from onrecord.records.settings import SETTINGS_PATH, Settings
 from onrecord.records.trees import is_in
 from onrecord.records.wording import printable
-from onrecord.rules.registry import CHECKS, RULES
+from onrecord.rules.catalogue import CHECKS, RULES
+from onrecord.rules.shape import CRASHED
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
 UNREADABLE = frozenset(("file", "yaml", "schema", "unknown-key", "rule-crashed"))
@@ -32,19 +33,19 @@ def check(ledger: Ledger, progress: Progress = iter, warnings: bool = True) -> l
 def check_change(change: Change) -> list[Finding]:
     """The change itself, and every record whose validity it can alter."""
     if change.founds_ledger:
-        return check(change.after, warnings=change.submitted)
+        return check(change.after, warnings=bool(change.submission))
     if not change.target.get(Settings, "ledger"):
         raise CannotRun(
             f"{SETTINGS_PATH} is broken on the base, so there are no rules to judge by. Mend it there."
         )
     after, reach = change.after, _reach(change)
-    findings = placed(_judge_files(after, reach, warnings=change.submitted), after.tree)
+    findings = placed(_judge_files(after, reach, warnings=bool(change.submission)), after.tree)
     standing = _keys(_judge_files(change.before, {finding.path for finding in findings}))
     kept = [
         excused(finding, change.target) if finding.key in standing else finding
         for finding in findings
         # What was already wrong is this change's concern only in a file that it submits.
-        if finding.key not in standing or (change.submitted and finding.path in change.paths)
+        if finding.key not in standing or (change.submission and finding.path in change.paths)
     ]
     kept += placed(apply(change, SETTINGS_PATH), after.tree)
     return sorted(kept, key=lambda each: (each.path, each.span.line))
@@ -63,18 +64,19 @@ def excused(finding: Finding, ledger: Ledger) -> Finding:
 
 def apply(subject: object, path: str, *context: object, warnings: bool = True) -> Iterator[Found]:
     """Every rule for this type of subject. Problems that name no file are put at `path`."""
-    for rule, judge in CHECKS.get(type(subject), ()):
-        if rule.severity == "warning" and not warnings:
+    edition = subject.edition if isinstance(subject, Change) else 1
+    for rule, check in CHECKS.get(type(subject), ()):
+        if check.edition > edition or (rule.severity == "warning" and not warnings):
             continue
         try:
-            for problem in judge(subject, *context):
+            for problem in check.judge(subject, *context):
                 yield rule, problem.path or path, problem
         except NoSettings:
             continue  # reported once, at ledger.yaml
         except (Stop, OSError):
             raise
         except Exception as error:
-            yield RULES["rule-crashed"], path, Problem(f"the rule {rule.name} crashed: {error!r}")
+            yield CRASHED, path, Problem(f"the rule {rule.name} crashed: {error!r}")
 
 
 def _judge_files(ledger: Ledger, paths: Iterable[str], warnings: bool = True) -> Iterator[Found]:

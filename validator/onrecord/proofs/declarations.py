@@ -1,7 +1,8 @@
 """All that a ledger has ever said, as the payloads that receipts hold and checkpoints stamp.
 
-An honest change only adds statements, so one that was stamped and can no longer be derived is a rewrite.
-Stored receipts depend on every key here: a payload may never change for a record that has not.
+An honest change only adds declarations, so one that was stamped and can no longer be derived is a rewrite.
+Stored receipts depend on every key here: a payload may never change for a record that has not. So a field
+at its default is left out, and a field that is added to the format changes no stored hash.
 """
 
 import datetime as dt
@@ -11,24 +12,57 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from onrecord.proofs.seals import canonical, sealed_statement, sha256
-from onrecord.records.bets import Prediction, Source
+from onrecord.records.bets import Prediction, Run, Source
 from onrecord.records.fields import Data, Record
-from onrecord.records.forecasts import Forecaster, Forecasts
+from onrecord.records.forecasts import Entry, Forecaster, Forecasts
 from onrecord.records.ledger import Ledger
+from onrecord.records.roles import Role, defaults_of, fields_with, roles_of
 from onrecord.records.rounds import Round
 from onrecord.records.settings import Settings
 
+# The first release chose its payloads by hand. These tables hold where it differs from what the roles give,
+# and a new field is in none of them.
+_EVEN_IF_ABSENT: dict[type, tuple[str, ...]] = {
+    Prediction: ("criteria", "excludes", "resolve_by", "evidence_kinds", "priority"),
+    Round: ("dial",),
+    Entry: ("at", "date", "p", "note", "served_model", "seal"),
+    Forecaster: ("operator",),
+}
+_LEFT_OUT: dict[type, tuple[str, ...]] = {
+    Prediction: ("thesis", "url"),
+    Round: ("run", "locked", "vote_url", "result"),
+    Entry: ("run", "locked"),
+    Forecaster: ("kind", "model", "run"),
+    Settings: ("format", "name", "epoch", "timezone", "authorities"),
+}
+_KIND_OF_ITEM = {
+    "amendments": "amendment",
+    "leads": "lead",
+    "deprecated": "deprecation",
+    "acknowledged": "acknowledgement",
+}
+
+
+def _stamped(kind: type[Struct], *roles: Role) -> list[str]:
+    return [name for name in fields_with(kind, *roles) if name not in _LEFT_OUT.get(kind, ())]
+
+
 HOMES: dict[str, type[Record]] = {
-    **dict.fromkeys(("prediction", "resolution", "thesis", "amendment", "deprecation", "lead"), Prediction),
+    **dict.fromkeys(("prediction", "resolution", "thesis"), Prediction),
     "round": Round,
     "forecast": Forecasts,
     "source": Source,
-    "season": Settings,
-    "acknowledgement": Settings,
+    **dict.fromkeys(("settings", "season"), Settings),
+    **{
+        _KIND_OF_ITEM.get(name, name): home
+        for home in (Prediction, Round, Source, Settings, Run, Forecaster)
+        for name in _stamped(home, Role.APPEND_ONLY, Role.ONCE)
+    },
 }
-"""The kind of record that makes each kind of statement."""
+"""The kind of record that makes each kind of declaration."""
 
 
 @dataclass(frozen=True)
@@ -62,13 +96,10 @@ def declarations_of(record: Record, ledger: Ledger) -> Iterator[Declaration]:
         case Forecasts():
             yield from _of_forecasts(record, ledger, speaker)
         case Source():
-            yield speaker.says("source", 1, {"source": _plain(record)}, record.run)
+            yield speaker.says("source", 1, {"source": _named_terms(record)}, record.run)
         case Settings():
-            for number, season in enumerate(record.all_seasons, start=1):
-                figures = _pick(season, "starts", "min_votes", "tolerance", "settle_days")
-                yield speaker.says("season", number, {"season": season.id, **figures})
-            for number, each in enumerate(record.acknowledged, start=1):
-                yield speaker.says("acknowledgement", number, _plain(each))
+            yield from _of_settings(record, speaker)
+    yield from _of_additions(record, speaker)
 
 
 @dataclass(frozen=True)
@@ -88,7 +119,7 @@ class _Speaker:
         settings = self.ledger.settings
         payload = {**body, "ledger": settings.name, "kind": kind, "id": self.record.id, "number": number}
         if run := self.ledger.run(run_id):
-            payload["by"] = _plain(run)
+            payload["by"] = _named_terms(run)
             if not due and not sealed and run.kind != "import":
                 due = self.ledger.end_of(run.date) + dt.timedelta(
                     days=min(settings.policy.run_age_days, 36_500)
@@ -97,60 +128,83 @@ class _Speaker:
 
 
 def _plain(value: object) -> Any:
-    """Fields left at their default are left out, so a field added to the format changes no payload."""
+    if isinstance(value, dt.datetime):
+        value = value.astimezone(dt.UTC)
     return msgspec.json.decode(msgspec.json.encode(value))
 
 
-def _pick(part: object, *names: str) -> Data:
-    values = ((name, getattr(part, name)) for name in names)
-    return {name: _plain(x.astimezone(dt.UTC) if isinstance(x, dt.datetime) else x) for name, x in values}
+def _terms(part: Struct) -> Data:
+    """The fixed and amendable fields."""
+    kind, terms = type(part), {}
+    defaults, always = defaults_of(kind), _EVEN_IF_ABSENT.get(kind, ())
+    for name in _stamped(kind, Role.FIXED, Role.AMENDABLE):
+        value = getattr(part, name)
+        if name not in defaults or name in always or value != defaults[name]:
+            terms[name] = _plain(value)
+    return terms
+
+
+def _named_terms(record: Record | None) -> Data | None:
+    return {"id": record.id, **_terms(record)} if record else None
+
+
+def _of_additions(record: Record, speaker: _Speaker) -> Iterator[Declaration]:
+    """Each item of an append-only field, and each field that has been filled in."""
+    for name in _stamped(type(record), Role.APPEND_ONLY, Role.ONCE):
+        items = getattr(record, name)
+        if roles_of(type(record))[name] is Role.ONCE:
+            items = [] if items is None else [items]
+        for number, item in enumerate(items, start=1):
+            body = _plain(item) if name in _KIND_OF_ITEM else {name: _plain(item)}
+            yield speaker.says(_KIND_OF_ITEM.get(name, name), number, body, getattr(item, "run", None))
 
 
 def _of_bet(bet: Prediction, ledger: Ledger, speaker: _Speaker) -> Iterator[Declaration]:
-    fixed = {"starts": _plain(ledger.starts(bet)), "timezone": ledger.settings.timezone}
+    window = {"starts": _plain(ledger.starts(bet)), "timezone": ledger.settings.timezone}
     wordings = theses = 0
     terms: Data = {}
     for version, amendment in zip(bet.versions(), (None, *bet.amendments), strict=True):
         run = amendment.run if amendment else bet.run
         if amendment is None or amendment.sharpens:
-            names = ("statement", "criteria", "excludes", "resolve_by", "evidence_kinds", "priority", "run")
-            terms = _pick(version, *names) | fixed
-            yield speaker.says("prediction", wordings := wordings + 1, terms, run)
+            wordings += 1
+            terms = _terms(version) | window
+            yield speaker.says("prediction", wordings, terms, run)
         if version.thesis and (amendment is None or "thesis" in amendment.was.values):
-            yield speaker.says("thesis", theses := theses + 1, {"thesis": version.thesis}, run)
-    for number, each in enumerate(bet.amendments, start=1):
-        yield speaker.says("amendment", number, _plain(each), each.run)
-    for number, lead in enumerate(bet.leads, start=1):
-        yield speaker.says("lead", number, _plain(lead), lead.run)
+            theses += 1
+            yield speaker.says("thesis", theses, {"thesis": version.thesis}, run)
     for number, (_, resolution) in enumerate(bet.resolutions(), start=1):
-        sources = [_plain(ledger.get(Source, id)) for id in resolution.evidence]
-        yield speaker.says(
-            "resolution", number, {**_plain(resolution), "terms": terms, "sources": sources}, resolution.run
-        )
-    if bet.deprecated:
-        yield speaker.says("deprecation", 1, _plain(bet.deprecated), bet.deprecated.run)
+        sources = [_named_terms(ledger.get(Source, id)) for id in resolution.evidence]
+        body = {**_plain(resolution), "terms": terms, "sources": sources}
+        yield speaker.says("resolution", number, body, resolution.run)
 
 
 def _of_round(round: Round, speaker: _Speaker) -> Iterator[Declaration]:
-    body = _pick(round, "question", "option_a", "option_b", "dial", "opens", "closes", "seal")
-    yield (sealed := speaker.says("round", 1, body, round.run, round.opens))
+    body = _terms(round)
+    sealed = speaker.says("round", 1, body, round.run, round.opens)
+    yield sealed
     if round.result:
         yield speaker.says("round", 1, {**body, "result": _plain(round.result)}, round.run, sealed=sealed)
 
 
 def _of_forecasts(file: Forecasts, ledger: Ledger, speaker: _Speaker) -> Iterator[Declaration]:
     who, bet = ledger.get(Forecaster, file.forecaster), ledger.get(Prediction, file.prediction)
-    owner = {
-        "prediction": file.prediction,
-        "forecaster": file.forecaster,
-        "operator": who.operator if who else None,
-    }
+    owner: Data = {"prediction": file.prediction, "forecaster": file.forecaster}
+    owner |= _terms(who) if who else {"operator": None}
     grace = dt.timedelta(hours=ledger.settings.policy.grace_hours)
     for number, entry in enumerate(file.forecasts, start=1):
-        body = owner | _pick(entry, "at", "date", "p", "note", "served_model", "seal")
+        body = owner | _terms(entry)
         due = entry.at + grace if entry.at and not entry.run else None
-        yield (sealed := speaker.says("forecast", number, body, entry.run, due))
+        sealed = speaker.says("forecast", number, body, entry.run, due)
+        yield sealed
         if entry.reveal and bet:
             statement = sealed_statement(ledger.settings.name, bet, file.forecaster, entry)
             reveal = {**_plain(entry.reveal), "statement": statement}
             yield speaker.says("forecast", number, {**body, "reveal": reveal}, entry.run, sealed=sealed)
+
+
+def _of_settings(settings: Settings, speaker: _Speaker) -> Iterator[Declaration]:
+    if terms := _terms(settings):
+        yield speaker.says("settings", 1, terms)
+    for number, season in enumerate(settings.all_seasons, start=1):
+        figures = _plain(msgspec.structs.asdict(season))
+        yield speaker.says("season", number, {"season": figures.pop("id"), **figures})

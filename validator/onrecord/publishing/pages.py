@@ -24,7 +24,7 @@ from onrecord.records.fields import Data
 from onrecord.records.forecasts import Forecaster
 from onrecord.records.rounds import Round
 from onrecord.records.wording import printable
-from onrecord.rules.registry import all_rules
+from onrecord.rules.catalogue import all_rules
 from onrecord.scoring.counting import files_by_bet
 from onrecord.scoring.rounds import RoundScore, judge
 from onrecord.scoring.scoreboard import FEWEST_RANKED, scoreboard

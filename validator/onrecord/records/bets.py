@@ -1,9 +1,9 @@
 """A bet, the runs that work on it, and the sources that settle it."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, get_origin
 
-from msgspec import UNSET, Meta, UnsetType, structs
+from msgspec import UNSET, Meta, UnsetType, defstruct, structs
 
 from onrecord.records.fields import (
     Date,
@@ -22,25 +22,33 @@ from onrecord.records.fields import (
     Url,
 )
 from onrecord.records.identity import same_login
+from onrecord.records.roles import (
+    Amendable,
+    AppendOnly,
+    Fixed,
+    Free,
+    Governed,
+    Once,
+    Role,
+    defaults_of,
+    fields_with,
+)
 
 Outcome = Literal["confirmed", "refuted", "ambiguous", "withdrawn"]
 OUTCOMES = ("confirmed", "refuted", "ambiguous", "withdrawn")
 STATUSES = ("open", "overdue", *OUTCOMES, "deprecated")
-WORDING = ("statement", "criteria", "excludes", "evidence_kinds")
-FIXED_TERMS = ("starts", "resolve_by", "priority", "run")
-AMENDABLE = (*WORDING, "thesis")
 
 
 class Run(Record, frozen=True):
     """Who did a piece of work."""
 
     folder = "data/runs"
-    date: Date
-    kind: Literal["authoring", "verification", "import"]
-    operator: Login
-    model: Line | None = None
-    served_model: Line | None = None
-    note: Note | None = None
+    date: Fixed[Date]
+    kind: Fixed[Literal["authoring", "verification", "import"]]
+    operator: Fixed[Login]
+    model: Fixed[Line | None] = None
+    served_model: Fixed[Line | None] = None
+    note: Fixed[Note | None] = None
 
     def is_by(self, login: str | None) -> bool:
         return same_login(self.operator, login)
@@ -66,16 +74,16 @@ class Source(Record, frozen=True):
     """One piece of public evidence."""
 
     folder = "data/sources"
-    url: Url
-    title: Line
-    kind: Slug
-    quote: Text
-    accessed: Date
-    run: Id
-    published: Date | None = None
-    publisher: Line | None = None
-    archive_url: Url | None = None
-    checked: Checked | None = None
+    url: Fixed[Url]
+    title: Fixed[Line]
+    kind: Fixed[Slug]
+    quote: Fixed[Text]
+    accessed: Fixed[Date]
+    run: Fixed[Id]
+    published: Fixed[Date | None] = None
+    publisher: Fixed[Line | None] = None
+    archive_url: Fixed[Url | None] = None
+    checked: Fixed[Checked | None] = None
 
 
 class Resolution(Part, frozen=True, kw_only=True):
@@ -90,20 +98,15 @@ class Resolution(Part, frozen=True, kw_only=True):
     known_on: Date | None = None
 
 
-class Was(Part, frozen=True):
-    """Each field that an amendment changed, as it stood; null where it was absent."""
-
-    statement: Text | UnsetType = UNSET
-    criteria: tuple[Text, ...] | UnsetType | None = UNSET
-    excludes: tuple[Text, ...] | UnsetType | None = UNSET
-    evidence_kinds: tuple[Slug, ...] | UnsetType | None = UNSET
-    thesis: Note | UnsetType | None = UNSET
+class Quoted(Part, frozen=True):
+    """What `Was` can do. Its fields are derived from the bet's, at the end of this module."""
 
     @property
     def values(self) -> dict[str, Any]:
         """The quoted fields, each as a prediction holds it."""
+        absent = defaults_of(Prediction)
         quoted = {name: value for name, value in structs.asdict(self).items() if value is not UNSET}
-        return {name: value if name == "thesis" else value or () for name, value in quoted.items()}
+        return {name: absent[name] if value is None else value for name, value in quoted.items()}
 
 
 class Amendment(Part, frozen=True):
@@ -112,11 +115,11 @@ class Amendment(Part, frozen=True):
     date: Date
     run: Id
     reason: Text
-    was: Was
+    was: "Was"
 
     @property
     def sharpens(self) -> bool:
-        return any(name in WORDING for name in self.was.values)
+        return any(name != "thesis" for name in self.was.values)
 
 
 class Deprecation(Part, frozen=True):
@@ -141,25 +144,26 @@ class Prediction(Record, frozen=True, kw_only=True):
     """A bet, and later its resolution. Only an imported one may lack `criteria` or `resolve_by`."""
 
     folder = "data/predictions"
-    title: Line | None = None
-    statement: Text
-    criteria: Annotated[tuple[Text, ...], Meta(min_length=1)] = ()
-    excludes: tuple[Text, ...] = ()
-    starts: Date | None = None
-    resolve_by: Date | None = None
-    evidence_kinds: tuple[Slug, ...] = ()
-    thesis: Note | None = None
-    priority: Number | None = None
-    horizon: Line | None = None
-    tags: tuple[Line, ...] = ()
-    url: Url | None = None
-    run: Id
-    reviewed: tuple[Id, ...] = ()
-    leads: tuple[Lead, ...] = ()
-    amendments: tuple[Amendment, ...] = ()
-    resolution: Resolution | None = None
-    overturned: tuple[Resolution, ...] = ()
-    deprecated: Deprecation | None = None
+    title: Free[Line | None] = None
+    statement: Amendable[Text]
+    criteria: Amendable[Annotated[tuple[Text, ...], Meta(min_length=1)]] = ()
+    excludes: Amendable[tuple[Text, ...]] = ()
+    starts: Fixed[Date | None] = None
+    resolve_by: Fixed[Date | None] = None
+    closes: Fixed[Date | None] = None
+    evidence_kinds: Amendable[tuple[Slug, ...]] = ()
+    thesis: Amendable[Note | None] = None
+    priority: Fixed[Number | None] = None
+    horizon: Free[Line | None] = None
+    tags: Free[tuple[Line, ...]] = ()
+    url: Fixed[Url | None] = None
+    run: Fixed[Id]
+    reviewed: Governed[tuple[Id, ...]] = ()
+    leads: AppendOnly[tuple[Lead, ...]] = ()
+    amendments: AppendOnly[tuple[Amendment, ...]] = ()
+    resolution: Governed[Resolution | None] = None
+    overturned: Governed[tuple[Resolution, ...]] = ()
+    deprecated: Once[Deprecation | None] = None
 
     @property
     def heading(self) -> str:
@@ -196,4 +200,28 @@ class Prediction(Record, frozen=True, kw_only=True):
 
     def text_of(self, name: str) -> str:
         value = getattr(self, name) or ""
-        return value if isinstance(value, str) else "\n".join(value)
+        return "\n".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+
+def _quotable(field: structs.FieldInfo) -> tuple[str, Any, Any]:
+    shape = get_args(field.type)[0]
+    if get_origin(shape) is None:  # text keeps its limits, while a quoted list may be empty
+        shape = Annotated[shape, *field.type.__metadata__]
+    return field.name, shape | UnsetType if field.required else shape | UnsetType | None, UNSET
+
+
+if TYPE_CHECKING:
+    Was = Quoted
+else:
+    Was = defstruct(
+        "Was",
+        [
+            _quotable(x)
+            for x in structs.fields(Prediction)
+            if x.name in fields_with(Prediction, Role.AMENDABLE)
+        ],
+        bases=(Quoted,),
+        module=__name__,
+        namespace={"__doc__": "Each field that an amendment changed, as it stood; null where it was absent."},
+        frozen=True,
+    )

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,8 +11,10 @@ from onrecord.records import layout
 from onrecord.records.bets import Amendment, Deprecation, Lead, Prediction, Resolution, Run
 from onrecord.records.fields import KeyPath, Record
 from onrecord.records.ledger import Ledger, R
-from onrecord.records.settings import SETTINGS_PATH
-from onrecord.records.trees import Folder, Tree
+from onrecord.records.settings import RULES_EDITION, SETTINGS_PATH
+from onrecord.records.submission import Now, Submission
+from onrecord.records.trees import Tree
+from onrecord.records.working import WorkingFolder, is_litter
 
 WATCHED = ("data", layout.CHECKPOINTS)
 
@@ -25,12 +27,19 @@ class Change:
     """Every path that may differ, records or not."""
     target: Ledger
     """What it would merge into. Policy, maintainers and what is still open come from here."""
-    author: str | None = None
-    """None where nobody can vouch for it, as in a replay."""
-    submitted: bool = True
-    """False in a replay: a commit's date proves nothing, so no rule may lean on the clock."""
+    submission: Submission | None = None
+    """None in a replay: a commit's date and author prove nothing, so no rule may lean on either."""
     open_runs: frozenset[str] = frozenset()
     """Runs that an earlier step of the same branch added."""
+
+    @property
+    def submitter(self) -> str | None:
+        return self.submission.operator if self.submission else None
+
+    @property
+    def edition(self) -> int:
+        """The edition of the rules that judges it. History is judged by the one that it was made under."""
+        return RULES_EDITION if self.submission else self.target.settings.policy.rules
 
     @property
     def founds_ledger(self) -> bool:
@@ -72,8 +81,10 @@ class Change:
         for old, bet in self.of(Prediction):
             known = Counter(act for _, act in old.acts()) if old else Counter()
             for at, act in bet.acts():
-                known[act] -= 1  # a second copy of an old one is new
-                found += [(bet, at, act)] if known[act] < 0 else []
+                if known[act]:
+                    known[act] -= 1  # a second copy of an old one is new
+                else:
+                    found.append((bet, at, act))
         return found
 
     @cached_property
@@ -88,33 +99,41 @@ class Change:
 
     def sent_on(self, run_id: str) -> dt.date | None:
         """The day of submission. A replay knows only that it was no earlier than the work's own run."""
+        if self.submission:
+            return self.after.today
         run = self.after.run(run_id)
-        return self.after.today if self.submitted else run.date if run else None
+        return run.date if run else None
 
     def closed_as(self, bet_id: str) -> str | None:
         """The bet's status on the target, unless it was open there when the change was submitted."""
         bet = self.target.get(Prediction, bet_id)
         status = self.target.status(bet) if bet else "open"
-        return None if status == "open" or (status == "overdue" and not self.submitted) else status
+        return None if status == "open" or (status == "overdue" and not self.submission) else status
 
 
-def from_git(
-    root: Path, base: str, head: str | None, now: dt.datetime | dt.date, author: str | None
-) -> Change:
-    """The change from the merge base to `head`, or to the working tree."""
+def from_git(root: Path, base: str, head: str | None, now: Now) -> Change:
+    """The change from the merge base to `head`, or to the working tree. Nobody has submitted it."""
     from onrecord.records.git import Blobs, Commit, Repository  # GitPython is slow to load
 
     repository = Repository(root)
     repository.require_history()
-    tip, end = repository.commit(base), repository.commit(head or "HEAD")
-    start = repository.merge_base(tip, end)
+    tip = repository.commit(base)
     tree: Tree
     if head:
+        end = repository.commit(head)
+        start = repository.merge_base(tip, end)
         entries = repository.diff(start, end)
-        tree, paths = Blobs(repository, entries), frozenset(entries)
+        tree, paths = Blobs(repository, entries), {*entries, *repository.top_level_tooling(start, end)}
     else:
-        tree, paths = Folder(root), frozenset(repository.differing(start, WATCHED))
-    paths = paths.union(repository.top_level_tooling(start, *([end] if head else [])))
+        start = repository.merge_base(tip, *repository.next_parents())
+        tree = WorkingFolder(root)
+        untracked = (path for path in repository.untracked(WATCHED) if not is_litter(path))
+        paths = {*repository.differing(start), *untracked, *repository.top_level_tooling(start)}
     before = Ledger(Commit(repository, start), now)
     target = before if tip == start else Ledger(Commit(repository, tip), now)
-    return Change(before, before.changed(tree, paths), paths, target.require_known_format(), author)
+    return Change(before, before.changed(tree, paths), frozenset(paths), target.require_known_format())
+
+
+def submitted(root: Path, base: str, head: str | None, submission: Submission) -> Change:
+    """The same change, as of the time of its submission."""
+    return replace(from_git(root, base, head, submission.time), submission=submission)

@@ -19,16 +19,18 @@ def _matching(pattern: str, description: str, longest: int = LONGEST_LINE) -> Me
 Text = Annotated[str, Meta(pattern=r"\S", max_length=LONGEST_TEXT, description="text that is not blank")]
 Line = Annotated[str, Meta(pattern=r"\S", max_length=LONGEST_LINE, description="text that is not blank")]
 Note = Annotated[str, Meta(max_length=LONGEST_TEXT, description="text")]
-Id = Annotated[str, _matching(ID_PATTERN, "an id: at most 80 lower-case letters, digits and hyphens")]
+Id = Annotated[
+    str, _matching(ID_PATTERN, "an id of up to 80 lower-case letters, digits and hyphens, such as first-bets")
+]
 Slug = Annotated[str, _matching(ID_PATTERN, "a lower-case slug, such as patch-notes")]
 Name = Annotated[str, _matching("[A-Za-z0-9-]{1,80}", "at most 80 letters, digits and hyphens")]
 Login = Annotated[str, _matching(r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}(\[bot\])?", "a GitHub login, with no @")]
-Url = Annotated[str, _matching(URL_PATTERN, "an http or https address")]
+Url = Annotated[str, _matching(URL_PATTERN, "an http or https address, such as https://example.org/notice")]
 Hash = Annotated[str, _matching("[0-9a-f]{64}", "64 lower-case hex digits")]
 Salt = Annotated[str, _matching("[0-9a-f]{32}", "32 lower-case hex digits")]
 CommitId = Annotated[str, _matching("[0-9a-f]{40}|[0-9a-f]{64}", "a commit's full hash")]
 Cipher = Annotated[str, Meta(max_length=8 * LONGEST_TEXT, description="text")]
-Date = Annotated[datetime.date, Meta(description="a day that exists, written YYYY-MM-DD")]
+Date = Annotated[datetime.date, Meta(description="a day that exists, written YYYY-MM-DD, such as 2027-12-31")]
 Time = Annotated[
     datetime.datetime,
     Meta(tz=True, description="a time with seconds and an offset, such as 2027-03-01T12:00:00Z"),

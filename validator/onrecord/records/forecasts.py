@@ -18,17 +18,27 @@ from onrecord.records.fields import (
     Salt,
     Time,
 )
+from onrecord.records.roles import (
+    Fixed,
+    Free,
+    Governed,
+    Once,
+)
 
 
 class Forecaster(Record, frozen=True):
     """One who gives probabilities. Only an imported one has `run`, or lacks `kind` or `operator`."""
 
     folder = "data/forecasters"
-    name: Line
-    kind: Literal["person", "agent", "bot"] | None = None
-    operator: Login | None = None
-    model: Line | None = None
-    run: Id | None = None
+    name: Free[Line]
+    kind: Fixed[Literal["person", "agent", "bot"] | None] = None
+    operator: Fixed[Login | None] = None
+    model: Fixed[Line | None] = None
+    run: Fixed[Id | None] = None
+
+    @property
+    def is_imported(self) -> bool:
+        return self.run is not None
 
 
 class Reveal(Part, frozen=True):
@@ -40,29 +50,34 @@ class Reveal(Part, frozen=True):
 
 
 class Entry(Part, frozen=True):
-    """One forecast: `p`, or a `seal`. An imported one has `run`, and may have `date` in place of `at`."""
+    """A `p`, a `seal` or a withdrawal. An imported one has `run`, and may have `date` in place of `at`."""
 
-    at: Time | None = None
-    date: Date | None = None
-    p: Probability | None = None
-    note: Note | None = None
-    served_model: Line | None = None
-    seal: Hash | None = None
-    locked: Cipher | None = None
-    reveal: Reveal | None = None
-    run: Id | None = None
+    at: Fixed[Time | None] = None
+    date: Fixed[Date | None] = None
+    p: Fixed[Probability | None] = None
+    withdrawn: Fixed[bool] = False
+    note: Fixed[Note | None] = None
+    served_model: Fixed[Line | None] = None
+    seal: Fixed[Hash | None] = None
+    locked: Fixed[Cipher | None] = None
+    reveal: Once[Reveal | None] = None
+    run: Fixed[Id | None] = None
 
     @property
     def known_p(self) -> float | None:
-        """The probability, or None while it is sealed."""
+        """The probability, or None for a shut seal or a withdrawal."""
         return self.reveal.p if self.reveal else self.p
+
+    @property
+    def is_shut(self) -> bool:
+        return self.seal is not None and self.reveal is None
 
 
 class Forecasts(Record, frozen=True):
     """One forecaster's probabilities for one bet, oldest first."""
 
     folder = "data/forecasts"
-    forecasts: Annotated[tuple[Entry, ...], Meta(min_length=1)]
+    forecasts: Governed[Annotated[tuple[Entry, ...], Meta(min_length=1)]]
 
     @property
     def prediction(self) -> str:

@@ -19,6 +19,8 @@ Entries = dict[str, tuple[int, str]]
 
 MOST_LOOK_UPS = 100
 _DIFF = ("-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--ignore-submodules=none")
+_PLAIN_LOG = ("--encoding=UTF-8", "--no-show-signature", "--no-color", "--no-notes", "--no-follow")
+"""A user's own settings would otherwise change what is printed."""
 
 
 class Repository:
@@ -29,9 +31,9 @@ class Repository:
         self._git = git.Git(root)
         self._git.update_environment(GIT_NO_REPLACE_OBJECTS="1", GIT_OPTIONAL_LOCKS="0")
 
-    def run(self, *arguments: str) -> str:
+    def run(self, *arguments: str, **environment: str) -> str:
         try:
-            return str(self._git.execute(["git", *arguments]))
+            return str(self._git.execute(["git", *arguments], env=environment))
         except git.CommandError as error:
             cause = error.stderr.strip().removeprefix("stderr: ").strip("'") or "git is not installed"
             raise CannotRun(f"git {arguments[0]} failed in {self.root}: {cause}") from None
@@ -63,27 +65,50 @@ class Repository:
                 "Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`."
             )
 
-    def merge_base(self, one: str, other: str) -> str:
-        if found := self.ask("merge-base", one, other):
+    def next_parents(self) -> list[str]:
+        """The commits that the working tree grew from. In the middle of a merge there are two."""
+        return [self.commit("HEAD"), *filter(None, [self.find("MERGE_HEAD")])]
+
+    def merge_base(self, one: str, *others: str) -> str:
+        """Of one commit, and a merge of the others."""
+        if found := self.ask("merge-base", one, *others):
             return found
         raise CannotRun("The base and the change share no history. Start the branch from the base.")
+
+    def commit_tree(self, tree: str, parents: list[str], message: str) -> str:
+        """A commit that is only judged, so it needs no identity of the user's."""
+        nobody = {
+            f"GIT_{role}_{part}": "nobody" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
+        }
+        options = ("--no-gpg-sign", "-m", message, *(f"-p{parent}" for parent in parents))
+        return self.run("commit-tree", *options, tree, **nobody)
 
     def diff(self, old: str, new: str) -> Entries:
         return dict(_entries(iter(self.run("diff-tree", "-r", "--relative", *_DIFF, old, new).split("\0"))))
 
-    def differing(self, commit: str, watched: tuple[str, ...]) -> set[str]:
-        """What the working tree may have changed. Below `watched`, ignored files count too."""
-        tracked = self.run("diff", "--relative", *_DIFF, commit, "--").split("\0")
-        untracked = self.run("ls-files", "-z", "--others", "--exclude-standard").split("\0")
-        untracked += self.run("ls-files", "-z", "--others", "--", *watched).split("\0")
-        return {path for path, _ in _entries(iter(tracked))} | {p.rstrip("/") for p in untracked if p}
+    def differing(self, commit: str) -> set[str]:
+        """The tracked paths at which the working tree differs from a commit."""
+        words = self.run("diff", "--relative", *_DIFF, commit, "--").split("\0")
+        return {path for path, _ in _entries(iter(words))}
+
+    def tracked(self, folder: str) -> set[str]:
+        return set((self.ask("ls-files", "-z", "--", folder) or "").split("\0"))
+
+    def untracked(self, watched: tuple[str, ...]) -> set[str]:
+        """Below `watched`, ignored files count too."""
+        paths = self.run("ls-files", "-z", "--others", "--exclude-standard").split("\0")
+        paths += self.run("ls-files", "-z", "--others", "--", *watched).split("\0")
+        return {path.rstrip("/") for path in paths if path}
 
     def history(self, span: str) -> list[tuple[str, Entries]]:
         """Each first-parent commit, oldest first, with what it changed."""
-        options = ("--first-parent", "--diff-merges=first-parent", "--root", "--no-show-signature")
-        log = self.run("log", "--reverse", "--relative", "--format=%x00%H", *options, *_DIFF, span, "--")
-        blocks = (iter(block.split("\0")) for block in f"\0{log}".split("\0\0") if block.strip("\0"))
-        return [(next(filter(None, words)), dict(_entries(words))) for words in blocks]
+        order = ("--reverse", "--first-parent", "--diff-merges=first-parent", "--root")
+        log = self.run("log", *order, *_PLAIN_LOG, "--relative", "--format=%x00%H", *_DIFF, span, "--")
+        commits = []
+        for block in f"\0{log}".split("\0\0"):
+            if words := [word for word in block.split("\0") if word]:
+                commits.append((words[0], dict(_entries(iter(words[1:])))))
+        return commits
 
     def merges(self, span: str) -> dict[str, list[str]]:
         """The parents of each merge on the first-parent line."""

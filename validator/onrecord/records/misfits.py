@@ -10,10 +10,11 @@ import msgspec
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError
 
 from onrecord.errors import did_you_mean
-from onrecord.records.bets import FIXED_TERMS
+from onrecord.records.bets import Prediction
 from onrecord.records.fields import Data, Record, Time
 from onrecord.records.layout import schema_of
 from onrecord.records.problems import KEY, Problem
+from onrecord.records.roles import Role, fields_with
 
 MOST_PER_FILE = 100
 _SHAPES = {"array": "a list", "object": "a mapping of `key: value` lines", "boolean": "true or false"}
@@ -55,29 +56,34 @@ def _explain(error: Any) -> Iterator[tuple[str, Problem]]:
             known = schema["properties"]
             for key in (key for key in value if key not in known):
                 hint = " The file's name is its id." if key == "id" else did_you_mean(key, known)
-                if at[-1:] == ("was",) and key in FIXED_TERMS:
+                if at[-1:] == ("was",) and key in fields_with(Prediction, Role.FIXED):
                     hint = " No amendment can change it."
                 fix = f"Rename or remove it. The keys here are {', '.join(known)}."
                 yield "unknown-key", Problem(f"unknown key `{key[:80]}`.{hint}", (*at, key, KEY), fix=fix)
         case "required":
             for key in (key for key in schema["required"] if key not in value):
-                yield "schema", Problem(f"{name} has no `{key}`", at, fix=f"Add `{key}`.")
+                fix = f"Add `{key}`, which is {_described(schema['properties'][key])}."
+                yield "schema", Problem(f"{name} has no `{key}`", at, fix=fix)
         case "maxLength":
             message = f"{name} has {len(value):,} characters, and the limit is {error.validator_value:,}"
             yield "schema", Problem(message, at, fix="Shorten it.")
         case "minItems":
             yield "schema", Problem(f"{name} is an empty list", at, fix="Add at least one item.")
         case _:
-            yield "schema", Problem(f"{name} must be {_wanted(error)}", at, fix=_advice(value, schema))
+            wanted = _described(schema, error.parent.schema if error.parent else {})
+            fix = _advice(value, schema) or f"Change it to {wanted}."
+            yield "schema", Problem(f"{name} must be {wanted}", at, fix=fix)
 
 
-def _wanted(error: Any) -> str:
-    schema = error.schema
+def _described(schema: Data, optional: Data | None = None) -> str:
+    """What a value must be. The schema of an optional field may hold its description."""
     if "enum" in schema:
         return f"one of: {', '.join(map(str, schema['enum']))}"
+    if "$ref" in schema:
+        return _SHAPES["object"]
     if schema.get("type") in _SHAPES:
         return _SHAPES[schema["type"]]
-    return str(schema.get("description") or error.parent.schema.get("description"))
+    return str(schema.get("description") or (optional or {}).get("description"))
 
 
 def _advice(value: object, schema: Data) -> str | None:

@@ -16,6 +16,10 @@ from onrecord.records.fields import (
     Time,
     Url,
 )
+from onrecord.records.roles import (
+    Fixed,
+    Once,
+)
 
 
 class LeftOut(Part, frozen=True):
@@ -60,17 +64,17 @@ class Round(Record, frozen=True, kw_only=True):
     """A sealed guess at a vote, and later the vote."""
 
     folder = "data/rounds"
-    question: Line
-    option_a: Line
-    option_b: Line
-    dial: bool = False
-    opens: Time
-    closes: Time
-    run: Id
-    seal: Hash
-    locked: Cipher | None = None
-    vote_url: Url | None = None
-    result: Result | None = None
+    question: Fixed[Line]
+    option_a: Fixed[Line]
+    option_b: Fixed[Line]
+    dial: Fixed[bool] = False
+    opens: Fixed[Time]
+    closes: Fixed[Time]
+    run: Fixed[Id]
+    seal: Fixed[Hash]
+    locked: Fixed[Cipher | None] = None
+    vote_url: Fixed[Url | None] = None
+    result: Once[Result | None] = None
 
 
 class Poll(Part, frozen=True):

@@ -20,8 +20,16 @@ from onrecord.records.fields import (
     Text,
     Url,
 )
+from onrecord.records.roles import (
+    AppendOnly,
+    Fixed,
+    Free,
+    Governed,
+)
 
 FORMAT: Final = 1
+RULES_EDITION: Final = 2
+"""`audit` applies the rules that an edition added only from the commit that sets `policy.rules` to it."""
 SETTINGS_PATH = "data/ledger.yaml"
 VAGUE_WORDS = (
     "major", "popular", "significant", "significantly", "substantial", "substantially", "widely",
@@ -32,6 +40,7 @@ VAGUE_WORDS = (
 class Policy(Part, frozen=True):
     """The limits on one change."""
 
+    rules: Annotated[int, Meta(ge=1, le=RULES_EDITION, description="1 or 2")] = 1
     resolutions_per_change: Count = 3
     run_age_days: Count = 30
     grace_hours: Annotated[float, Meta(ge=0, le=24, description="a number from 0 to 24")] = 24
@@ -76,19 +85,19 @@ class Settings(Record, frozen=True):
     """The name, maintainers and policy of a ledger."""
 
     folder = "data"
-    format: Literal[1]
-    name: Name
-    title: Line
-    epoch: Date
-    maintainers: Annotated[tuple[Login, ...], Meta(min_length=1)]
-    timezone: Line = "UTC"
-    url: Url | None = None
-    repository: Url | None = None
-    policy: Policy = Policy()
-    seasons: tuple[Season, ...] = ()
-    public_key: Text | None = None
-    authorities: tuple[Authority, ...] = ()
-    acknowledged: tuple[Acknowledgement, ...] = ()
+    format: Fixed[Literal[1]]
+    name: Fixed[Name]
+    title: Free[Line]
+    epoch: Fixed[Date]
+    maintainers: Free[Annotated[tuple[Login, ...], Meta(min_length=1)]]
+    timezone: Fixed[Line] = "UTC"
+    url: Free[Url | None] = None
+    repository: Free[Url | None] = None
+    policy: Free[Policy] = Policy()
+    seasons: Governed[tuple[Season, ...]] = ()
+    public_key: Free[Text | None] = None
+    authorities: AppendOnly[tuple[Authority, ...]] = ()
+    acknowledged: AppendOnly[tuple[Acknowledgement, ...]] = ()
 
     @property
     def all_seasons(self) -> tuple[Season, ...]:

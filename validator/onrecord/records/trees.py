@@ -44,6 +44,9 @@ class Folder:
     root: Path
 
     def files(self, folder: str) -> list[str]:
+        return self._below(folder)
+
+    def _below(self, folder: str) -> list[str]:
         place = self.root / folder
         if place.is_symlink() or not place.is_dir():
             return [folder] if os.path.lexists(place) else []
@@ -51,7 +54,7 @@ class Folder:
         with os.scandir(place) as entries:
             for entry in entries:
                 path = f"{folder}/{entry.name}"
-                found += self.files(path) if entry.is_dir(follow_symlinks=False) else [path]
+                found += self._below(path) if entry.is_dir(follow_symlinks=False) else [path]
         return found
 
     def read(self, path: str) -> bytes | None:

@@ -7,7 +7,7 @@ from onrecord.engine.findings import Finding, Span, errors_in
 from onrecord.records.fields import Data
 from onrecord.records.wording import one_line, plural, printable
 from onrecord.reports.safety import defused
-from onrecord.rules.registry import RULES
+from onrecord.rules.catalogue import RULES
 
 WIDEST_EXCERPT = 140
 MOST_ANNOTATIONS = 10

@@ -3,7 +3,8 @@
 from itertools import groupby
 from textwrap import fill
 
-from onrecord.rules.registry import Rule, all_rules
+from onrecord.rules.catalogue import all_rules
+from onrecord.rules.registry import Rule
 
 
 def explanation(rule: Rule) -> str:

@@ -4,33 +4,29 @@ from onrecord.records.change import Change
 from onrecord.records.layout import CHECKPOINTS
 from onrecord.records.problems import Problem, Problems
 from onrecord.records.trees import Unreadable, is_in
-from onrecord.rules.registry import declare, rule
+from onrecord.rules.registry import Rule, rule
 
-BAD_CHECKPOINT = declare(
+BAD_CHECKPOINT = Rule(
     "bad-checkpoint",
     "Each checkpoint names the one before it, and has a genuine token from a pinned authority.",
     "Restore the checkpoint from git's history.",
-    topic="checkpoints",
 )
-STAMPED_GONE = declare(
+STAMPED_GONE = Rule(
     "stamped-record-gone",
     "All that a checkpoint stamped can still be read in the ledger.",
     "Restore the record as it was stamped.",
-    topic="checkpoints",
 )
-STAMPED_LATE = declare(
+STAMPED_LATE = Rule(
     "stamped-late",
     "A record first stamped later than its own dates allow has only the ledger's word for those dates. "
     "A slow review, or an authority that was down, looks the same as back-dating.",
     "Nothing can mend this. Merge promptly, and make a checkpoint on each merge.",
-    topic="checkpoints",
     severity="warning",
 )
-REWRITTEN = declare(
+REWRITTEN = Rule(
     "history-rewritten",
     "A checkpoint or receipt that a reader kept still fits the ledger.",
     "Pull the latest main. If it still does not fit, the history was replaced: publish what you kept.",
-    topic="checkpoints",
 )
 
 
@@ -45,5 +41,5 @@ def checkpoint_changed(change: Change) -> Problems:
             continue
         if old is not None and old.split() != (new or b"").split():
             yield Problem("a merged checkpoint was changed or deleted", path=path)
-        elif old is None and change.author and not change.target.settings.is_maintainer(change.author):
-            yield Problem(f"{change.author} is not a maintainer on the base", path=path)
+        elif old is None and change.submitter and not change.target.settings.is_maintainer(change.submitter):
+            yield Problem(f"{change.submitter} is not a maintainer on the base", path=path)

@@ -5,10 +5,11 @@ from datetime import date, timedelta
 from onrecord.records.bets import Lead, Prediction, Resolution, Run, Source
 from onrecord.records.change import Change
 from onrecord.records.fields import KeyPath
+from onrecord.records.forecasts import Forecasts
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
 from onrecord.records.settings import Settings
-from onrecord.rules.registry import also, rule
+from onrecord.rules.registry import rule
 from onrecord.scoring.counting import count
 
 DEADLINE = ("resolve_by",)
@@ -33,7 +34,7 @@ def withdrawn_late(bet: Prediction, ledger: Ledger) -> Problems:
             yield Problem(message, (*at, "date"), DEADLINE)
 
 
-@also("withdrawn-late")
+@withdrawn_late.also()
 def withdrawal_sent_late(change: Change) -> Problems:
     for bet in change.resolved:
         if not (resolution := bet.resolution) or resolution.outcome != "withdrawn":
@@ -99,16 +100,25 @@ def future_act(bet: Prediction, ledger: Ledger) -> Problems:
             yield from _in_future(act.date, ledger, (*at, "date"))
 
 
-@also("future-date")
+@future_act.also()
 def future_work(record: Run | Source, ledger: Ledger) -> Problems:
     key = "date" if isinstance(record, Run) else "accessed"
     yield from _in_future(getattr(record, key), ledger, (key,))
 
 
-@also("future-date")
+@future_act.also()
 def future_acknowledgement(settings: Settings, ledger: Ledger) -> Problems:
     for index, each in enumerate(settings.acknowledged):
         yield from _in_future(each.date, ledger, ("acknowledged", index, "date"))
+
+
+@future_act.also()
+def future_forecast(file: Forecasts, ledger: Ledger) -> Problems:
+    for index, entry in enumerate(file.forecasts):
+        if not entry.run and entry.at and entry.at > ledger.now:
+            yield Problem(
+                f"the entry is dated after now, {ledger.now.isoformat()}", ("forecasts", index, "at")
+            )
 
 
 @rule("overdue", fix="Resolve it with `onrecord resolve`.", severity="warning")
@@ -129,9 +139,9 @@ def backdated_bet(change: Change) -> Problems:
         if ledger.is_import(bet.run):
             continue
         status, starts = ledger.status(bet), ledger.starts(bet)
-        if status != "open" and (change.submitted or status != "overdue"):
+        if status != "open" and (change.submission or status != "overdue"):
             at = ("resolution",) if bet.resolution else ("deprecated",) if bet.deprecated else DEADLINE
             yield Problem(f"a new bet must be open, and this one is {status}", at, path=bet.path)
-        if change.submitted and starts and starts < ledger.today - timedelta(days=1):
+        if change.submission and starts and starts < ledger.today - timedelta(days=1):
             message = f"the bet counts events from {starts}, but was submitted on {ledger.today}"
             yield Problem(message, ("starts",) if bet.starts else ("run",), path=bet.path)

@@ -9,7 +9,7 @@ from onrecord.records.change import Change
 from onrecord.records.fields import KeyPath
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
-from onrecord.rules.registry import also, rule
+from onrecord.rules.registry import rule
 
 MOST_SOURCES_COMPARED = 2_000
 
@@ -100,9 +100,9 @@ def duplicate_address(ledger: Ledger) -> Problems:
     yield from _repeats(ledger.all(Source))
 
 
-@also("duplicate-address")
+@duplicate_address.also()
 def duplicate_address_added(change: Change) -> Problems:
-    if change.submitted and (added := list(change.added(Source))):
+    if change.submission and (added := list(change.added(Source))):
         few = len(change.before.tree.files(Source.folder)) <= MOST_SOURCES_COMPARED
         yield from _repeats(added, change.before.all(Source) if few else ())
 

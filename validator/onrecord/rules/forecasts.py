@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import timedelta
 from itertools import pairwise
 
-from onrecord.proofs.seals import sealed_statement
 from onrecord.records.bets import Prediction
 from onrecord.records.change import Change
 from onrecord.records.fields import KeyPath
@@ -12,15 +11,7 @@ from onrecord.records.forecasts import Entry, Forecaster, Forecasts
 from onrecord.records.identity import same_login
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
-from onrecord.rules import dates, rounds, shape  # noqa: F401  (they declare rules that this module extends)
-from onrecord.rules.registry import also, rule
-
-
-@also("missing-field")
-def forecaster_fields(who: Forecaster, ledger: Ledger) -> Problems:
-    for name in () if who.run else ("kind", "operator", *(["model"] if who.kind == "agent" else [])):
-        if not getattr(who, name):
-            yield Problem(f"the forecaster has no `{name}`", fix=f"Add `{name}`.")
+from onrecord.rules.registry import rule
 
 
 @rule("forecast-entry", fix="Let `onrecord forecast` write the entry.")
@@ -38,34 +29,16 @@ def forecast_entry(file: Forecasts, ledger: Ledger) -> Problems:
             yield Problem("this entry is dated before the one above it", ("forecasts", index, "at"))
 
 
-@also("future-date")
-def future_forecast(file: Forecasts, ledger: Ledger) -> Problems:
-    for index, entry in enumerate(file.forecasts):
-        if not entry.run and entry.at and entry.at > ledger.now:
-            yield Problem(
-                f"the entry is dated after now, {ledger.now.isoformat()}", ("forecasts", index, "at")
-            )
-
-
-@also("broken-seal")
-def broken_forecast_seal(file: Forecasts, ledger: Ledger) -> Problems:
-    for index, entry in enumerate(file.forecasts):
-        bet = ledger.get(Prediction, file.prediction) if entry.reveal and entry.seal else None
-        if bet and not sealed_statement(ledger.settings.name, bet, file.forecaster, entry):
-            message = "the reveal does not hash to the seal, for this forecaster and this bet"
-            yield Problem(message, ("forecasts", index, "reveal"), ("forecasts", index, "seal"))
-
-
 @rule("not-your-forecaster", fix="Forecast under a forecaster of your own.")
 def not_your_forecaster(change: Change) -> Problems:
     """Only a forecaster's operator creates it, renames it, and adds to or reveals its forecasts."""
     touched = [(who.id, who.path) for _, who in change.of(Forecaster)]
     touched += [(file.forecaster, file.path) for _, file in change.of(Forecasts)]
-    for id, path in touched if change.author else ():
+    for id, path in touched if change.submitter else ():
         who = change.target.get(Forecaster, id) or change.after.get(Forecaster, id)
-        if who and not who.run and not same_login(who.operator, change.author):
+        if who and not who.run and not same_login(who.operator, change.submitter):
             yield Problem(
-                f"{id} is operated by {who.operator}, but {change.author} submitted this", path=path
+                f"{id} is operated by {who.operator}, but {change.submitter} submitted this", path=path
             )
 
 
@@ -86,10 +59,10 @@ def forecast_late(change: Change) -> Problems:
         if status := change.closed_as(file.prediction):
             yield Problem(f"the bet was already {status} when this was submitted", at, path=file.path)
         elif bet and (
-            bet.resolution or bet.deprecated or (change.submitted and change.after.status(bet) != "open")
+            bet.resolution or bet.deprecated or (change.submission and change.after.status(bet) != "open")
         ):
             yield Problem(f"this change leaves the bet {change.after.status(bet)}", at, path=file.path)
-        elif change.submitted and entry.at and change.after.now - entry.at > timedelta(hours=hours):
+        elif change.submission and entry.at and change.after.now - entry.at > timedelta(hours=hours):
             message = f"the entry was more than {hours:g} hours old when it was submitted"
             yield Problem(message, (*at, "at"), path=file.path, fix="Remove it, and make the forecast again.")
 

@@ -1,17 +1,16 @@
 """What is merged stays as it was merged."""
 
-from collections.abc import Iterable
+import datetime as dt
+from collections.abc import Collection
 
-from msgspec import structs
+from msgspec import Struct
 
-from onrecord.records.bets import AMENDABLE, FIXED_TERMS, Prediction, Run, Source
+from onrecord.records.bets import Prediction
 from onrecord.records.change import Change
-from onrecord.records.fields import Record
-from onrecord.records.forecasts import Entry, Forecaster, Forecasts
+from onrecord.records.forecasts import Forecasts
 from onrecord.records.problems import Problem, Problems
-from onrecord.records.rounds import Round
-from onrecord.records.settings import Settings
-from onrecord.rules.registry import also, rule
+from onrecord.records.roles import Role, roles_of
+from onrecord.rules.registry import rule
 
 
 @rule("deleted", fix="Restore the file under its old name. To retire a bet, withdraw or deprecate it.")
@@ -22,38 +21,42 @@ def deleted(change: Change) -> Problems:
             yield Problem("the record was deleted or renamed", path=old.path)
 
 
-def _unchanged(old: Record, new: Record, names: Iterable[str], fix: str | None = None) -> Problems:
-    for name in names:
+def _against_roles(old: Struct, new: Struct, path: str, amended: Collection[str] = ()) -> Problems:
+    for name, role in roles_of(type(old)).items():
         was, now = getattr(old, name), getattr(new, name)
-        if was != now:
+        if was == now:
+            continue
+        if role is Role.FIXED or (role is Role.ONCE and was is not None):
             # Dates are worth showing. Text is not repeated: it may have been removed for a good reason.
-            shown = (
-                f" from {was} to {now}" if name in ("starts", "resolve_by", "epoch") and was and now else ""
-            )
-            yield Problem(f"`{name}` was changed{shown}", (name,), path=new.path, fix=fix)
-
-
-def _only_grows(old: Record, new: Record, names: Iterable[str]) -> Problems:
-    for name in names:
-        was = getattr(old, name)
-        if getattr(new, name)[: len(was)] != was:
+            shown = f" from {was} to {now}" if type(was) is type(now) is dt.date else ""
+            yield Problem(f"`{name}` was changed{shown}", (name,), path=path)
+        elif role is Role.AMENDABLE and name not in amended:
+            fix = "Put it back, and change it with `onrecord amend`."
+            yield Problem(f"`{name}` was changed", (name,), path=path, fix=fix)
+        elif role is Role.APPEND_ONLY and now[: len(was)] != was:
             message = f"an earlier item of `{name}` was changed, moved or dropped"
-            yield Problem(message, (name,), path=new.path, fix="Put it back; new items go at the end.")
+            yield Problem(message, (name,), path=path, fix="Put it back; new items go at the end.")
 
 
 @rule("frozen", fix="Put back what was merged.")
-def frozen_bet(change: Change) -> Problems:
+def frozen(change: Change) -> Problems:
     """Merged terms, resolutions, runs, sources, seals and forecasts never change, and lists of them only
     grow. Layout and comments are free, and so are a bet's title, tags and horizon."""
+    for old, new in change.records:
+        if isinstance(old, Prediction) and isinstance(new, Prediction):
+            amended = {name for each in new.amendments[len(old.amendments) :] for name in each.was.values}
+            yield from _against_roles(old, new, new.path, amended)
+        elif old and new:
+            yield from _against_roles(old, new, new.path)
+
+
+@frozen.also()
+def reviews_and_resolutions_stay(change: Change) -> Problems:
     for old, new in change.edited(Prediction):
-        yield from _unchanged(old, new, (*FIXED_TERMS, "url", *(["deprecated"] if old.deprecated else [])))
-        quoted = {name for each in new.amendments[len(old.amendments) :] for name in each.was.values}
-        unquoted = [name for name in AMENDABLE if name not in quoted]
-        yield from _unchanged(old, new, unquoted, "Put it back, and change it with `onrecord amend`.")
-        yield from _only_grows(old, new, ("amendments", "leads"))
         if lost := sorted(set(old.reviewed) - set(new.reviewed)):
             yield Problem(f"`reviewed` no longer lists {', '.join(lost)}", ("reviewed",), path=new.path)
-        was, now = ([each for _, each in bet.resolutions()] for bet in (old, new))
+        was = [each for _, each in old.resolutions()]
+        now = [each for _, each in new.resolutions()]
         if now[: len(was)] != was or (old.resolution and not new.resolution):
             fix = "Put it back. To overturn a resolution, use `onrecord resolve --correct`."
             yield Problem(
@@ -61,38 +64,20 @@ def frozen_bet(change: Change) -> Problems:
             )
 
 
-@also("frozen")
-def frozen_unreadable(change: Change) -> Problems:
-    fix = "A maintainer mends it by a direct push, which `audit` compares with its last readable state."
-    for path in sorted(change.unreadable_before):
-        yield Problem("this file is broken on the base, so no change to it can be judged", path=path, fix=fix)
-
-
-@also("frozen")
-def frozen_record(change: Change) -> Problems:
-    for old, new in change.records:
-        if isinstance(old, Run | Source | Round) and new:
-            settling = isinstance(old, Round) and old.result is None
-            yield from _unchanged(
-                old, new, (x for x in old.__struct_fields__ if not (settling and x == "result"))
-            )
-        elif isinstance(old, Forecaster) and new:
-            yield from _unchanged(old, new, ("operator", "kind", "model", "run"))
-        elif isinstance(old, Settings) and new:
-            yield from _unchanged(old, new, ("name", "epoch", "timezone"))
-            yield from _only_grows(old, new, ("acknowledged", "authorities"))
-
-
-def _kept(was: Entry, now: Entry) -> bool:
-    return was == now or (was.reveal is None and was == structs.replace(now, reveal=None))
-
-
-@also("frozen")
-def frozen_forecast(change: Change) -> Problems:
+@frozen.also()
+def entries_stay(change: Change) -> Problems:
     for old, new in change.edited(Forecasts):
         for index, was in enumerate(old.forecasts):
-            if index >= len(new.forecasts) or not _kept(was, new.forecasts[index]):
+            now = new.forecasts[index] if index < len(new.forecasts) else None
+            if now is None or (now != was and any(_against_roles(was, now, new.path))):
                 yield Problem(
                     f"forecast {index + 1} was changed or dropped", ("forecasts", index), path=new.path
                 )
                 break
+
+
+@frozen.also()
+def broken_file_stays(change: Change) -> Problems:
+    fix = "A maintainer mends it by a direct push, which `audit` compares with its last readable state."
+    for path in sorted(change.unreadable_before):
+        yield Problem("this file is broken on the base, so no change to it can be judged", path=path, fix=fix)

@@ -5,7 +5,7 @@ from onrecord.records.change import Change
 from onrecord.records.forecasts import Forecaster, Forecasts
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
-from onrecord.rules.registry import also, rule
+from onrecord.rules.registry import rule
 
 
 @rule("import-boundary", fix="Record it the ordinary way, under a run that is not an import.")
@@ -26,20 +26,20 @@ def imported_resolution(bet: Prediction, ledger: Ledger) -> Problems:
             )
 
 
-@also("import-boundary")
+@imported_resolution.also()
 def imported_resolution_on_base(change: Change) -> Problems:
     for bet, at, act in change.acts if change.target is not change.before else ():
         if change.after.is_import(act.run) and change.target.has_forecast_made_here(bet):
             yield Problem("the base has a forecast made here on this bet", (*at, "run"), path=bet.path)
 
 
-@also("import-boundary")
+@imported_resolution.also()
 def imported_forecaster(who: Forecaster, ledger: Ledger) -> Problems:
     if (run := ledger.run(who.run)) and run.kind != "import":
         yield Problem("only an imported forecaster has a `run`", ("run",), fix="Remove `run`.")
 
 
-@also("import-boundary")
+@imported_resolution.also()
 def imported_forecast(file: Forecasts, ledger: Ledger) -> Problems:
     bet, who = ledger.get(Prediction, file.prediction), ledger.get(Forecaster, file.forecaster)
     for index, entry in enumerate(file.forecasts):

@@ -2,67 +2,51 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal, TypeVar, get_args
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeVar, get_args
 
 from onrecord.records.problems import Problems
 
 Severity = Literal["error", "warning"]
-Check = TypeVar("Check", bound=Callable[..., Problems])
+Judge = Callable[..., Problems]
+J = TypeVar("J", bound=Judge)
+
+
+class Check(NamedTuple):
+    subject: type
+    """A kind of record (then the judge also gets the ledger), a Ledger or a Change."""
+    judge: Judge
+    edition: int
+    """The `policy.rules` from which `audit` applies it. Only a check of a Change has a later one than 1."""
 
 
 @dataclass(frozen=True)
 class Rule:
+    """One with no checks has its problems found elsewhere, such as while a file is read."""
+
     name: str
     reason: str
     fix: str
-    severity: Severity
-    topic: str
+    severity: Severity = "error"
+    checks: list[Check] = field(default_factory=list, compare=False, repr=False)
+
+    def also(self, *, edition: int = 1) -> Callable[[J], J]:
+        """Adds a check, which stands in the rule's own module. Its first parameter's type is its subject."""
+
+        def add(judge: J) -> J:
+            subjects = next(iter(inspect.signature(judge).parameters.values())).annotation
+            self.checks.extend(Check(each, judge, edition) for each in get_args(subjects) or [subjects])
+            return judge
+
+        return add
 
 
-RULES: dict[str, Rule] = {}
-CHECKS: dict[type, list[tuple[Rule, Callable[..., Problems]]]] = {}
-"""By what each judges: a kind of record (then it also gets the ledger), a Ledger, a Change or a Chain."""
+def rule(name: str, *, fix: str, severity: Severity = "error", edition: int = 1) -> Callable[[Judge], Rule]:
+    """Makes a rule of its first check, whose docstring is the reason."""
 
+    def make(judge: Judge) -> Rule:
+        made = Rule(name, " ".join((judge.__doc__ or "").split()), fix, severity)
+        made.also(edition=edition)(judge)
+        return made
 
-def declare(name: str, reason: str, fix: str, *, topic: str, severity: Severity = "error") -> Rule:
-    """For a rule whose problems are found elsewhere, such as while a file is read."""
-    if name in RULES:
-        raise ValueError(f"the rule {name} is declared twice")
-    RULES[name] = Rule(name, " ".join(reason.split()), fix, severity, topic)
-    return RULES[name]
-
-
-def rule(name: str, *, fix: str, severity: Severity = "error") -> Callable[[Check], Check]:
-    """The function's docstring is the reason, and its first parameter's type is what it judges."""
-
-    def register(check: Check) -> Check:
-        topic = check.__module__.rpartition(".")[2]
-        declare(name, check.__doc__ or "", fix, topic=topic, severity=severity)
-        return also(name)(check)
-
-    return register
-
-
-def also(name: str) -> Callable[[Check], Check]:
-    """Applies a declared rule to one more subject."""
-
-    def register(check: Check) -> Check:
-        subject = next(iter(inspect.signature(check).parameters.values())).annotation
-        for each in get_args(subject) or [subject]:
-            CHECKS.setdefault(each, []).append((RULES[name], check))
-        return check
-
-    return register
-
-
-def all_rules() -> list[Rule]:
-    return sorted(RULES.values(), key=lambda each: (each.topic, each.name))
-
-
-declare(
-    "rule-crashed",
-    "A rule that could not finish has shown nothing, so the check does not pass.",
-    "This is a fault in onrecord. Report it with the record that caused it.",
-    topic="shape",
-)
+    return make

@@ -9,7 +9,7 @@ from onrecord.records.forecasts import Forecaster
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
 from onrecord.rules.independence import overlap
-from onrecord.rules.registry import also, rule
+from onrecord.rules.registry import rule
 
 AUTHOR_DAYS = 30
 AUTHOR_SHARE = 10
@@ -29,7 +29,7 @@ def amendment_changes_something(bet: Prediction, ledger: Ledger) -> Problems:
                 yield Problem(f"the amendment leaves `{name}` as it was", ("amendments", index, "was", name))
 
 
-@also("amendment-was")
+@amendment_changes_something.also()
 def amendment_quotes_exactly(change: Change) -> Problems:
     for old, bet in change.of(Prediction):
         if old is None and bet.amendments:
@@ -75,7 +75,7 @@ def dated_while_open(bet: Prediction, ledger: Ledger) -> Problems:
         yield Problem("the bet is both resolved and deprecated", ("deprecated",), ("resolution",), fix=fix)
 
 
-@also("not-open")
+@dated_while_open.also()
 def submitted_while_open(change: Change) -> Problems:
     for bet, at, act in change.acts:
         ended = (change.sent_on(act.run) or date.min) > (bet.resolve_by or date.max)
@@ -90,7 +90,7 @@ def overturned_by_something(bet: Prediction, ledger: Ledger) -> Problems:
         yield Problem("a resolution is overturned, and none takes its place", ("overturned",))
 
 
-@also("correction")
+@overturned_by_something.also()
 def overturned_was_merged(change: Change) -> Problems:
     for old, bet in change.of(Prediction):
         if len(bet.overturned) > (len(list(old.resolutions())) if old else 0):
@@ -118,19 +118,23 @@ def _others_forecast(bet: Prediction, ledger: Ledger, forecasts_in: Ledger) -> P
                 yield Problem(message, ("deprecated", "run"), path=bet.path)
 
 
-@rule("author-deprecates", fix="Ask an independent operator to deprecate it.")
-def author_deprecates(bet: Prediction, ledger: Ledger) -> Problems:
-    """An author may deprecate a bet only within its first 30 days and the first tenth of its life, and while
-    nobody else has forecast on it. Later, that would be a way out of a loss."""
+def _as_dated(bet: Prediction, ledger: Ledger) -> Problems:
     if bet.deprecated:
         yield from _author_too_late(bet, ledger, bet.deprecated.date)
         yield from _others_forecast(bet, ledger, ledger)
 
 
-@also("author-deprecates")
+@rule("author-deprecates", fix="Ask an independent operator to deprecate it.")
+def author_deprecates(bet: Prediction, ledger: Ledger) -> Problems:
+    """An author may deprecate a bet only within its first 30 days and the first tenth of its life, and while
+    nobody else has forecast on it. Later, that would be a way out of a loss."""
+    yield from _as_dated(bet, ledger)
+
+
+@author_deprecates.also()
 def author_submits_deprecation(change: Change) -> Problems:
     for bet, _, act in change.acts:
-        if isinstance(act, Deprecation) and not any(author_deprecates(bet, change.after)):
+        if isinstance(act, Deprecation) and not any(_as_dated(bet, change.after)):
             yield from _others_forecast(bet, change.after, change.target)
             yield from _author_too_late(bet, change.after, change.sent_on(act.run) or act.date)
 

@@ -2,38 +2,33 @@
 
 import re
 
-from onrecord.proofs.seals import revealed_preimage, sha256
 from onrecord.records.change import Change
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
-from onrecord.records.rounds import Round
-from onrecord.rules.registry import also, rule
+from onrecord.records.rounds import Poll, Round
+from onrecord.rules.registry import rule
 
 _FORBIDDEN = re.compile("[|\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _LIKE_A_SHARE = re.compile(r"(^| )/ [0-9.]+%( |$)")
 
 
-@rule("broken-seal", fix="Reveal exactly what was sealed.")
-def broken_seal(round: Round, ledger: Ledger) -> Problems:
-    """What is revealed hashes to its seal. A forecast's seal is bound to its ledger, bet and forecaster, so
-    a copied one cannot be opened."""
-    preimage = revealed_preimage(ledger.settings.name, round)
-    if preimage and sha256(preimage) != round.seal:
-        yield Problem(
-            f"the revealed prediction hashes to {sha256(preimage)}", ("seal",), ("result", "predicted_a")
-        )
+def faults_in_wording(poll: Poll | Round) -> Problems:
+    for name in ("question", "option_a", "option_b"):
+        text = getattr(poll, name)
+        found = _FORBIDDEN.search(text)
+        if not found and name != "question":
+            found = _LIKE_A_SHARE.search(text)
+        if found:
+            yield Problem(f"`{name}` may not hold {found[0]!r}", (name,))
+    if poll.option_a.casefold().split() == poll.option_b.casefold().split():
+        yield Problem("the two options are the same", ("option_b",), ("option_a",))
 
 
 @rule("round-text", fix="Reword it.")
 def round_text(round: Round, ledger: Ledger) -> Problems:
     """The question and options hold nothing that could make a preimage read two ways: no `|`, line break or
     control character, and in an option nothing like `/ 38%`."""
-    for name in ("question", "option_a", "option_b"):
-        text = getattr(round, name)
-        if found := _FORBIDDEN.search(text) or (_LIKE_A_SHARE.search(text) if name != "question" else None):
-            yield Problem(f"`{name}` may not hold {found[0]!r}", (name,))
-    if round.option_a.casefold().split() == round.option_b.casefold().split():
-        yield Problem("the two options are the same", ("option_b",), ("option_a",))
+    yield from faults_in_wording(round)
 
 
 @rule("round-result", fix="Let `onrecord round settle` write the result.")
@@ -63,16 +58,16 @@ def round_window(round: Round, ledger: Ledger) -> Problems:
         )
 
 
-@also("round-timing")
+@round_window.also()
 def round_submitted_in_time(change: Change) -> Problems:
     now = change.after.now
     for old, round in change.of(Round):
         if old is None and round.result:
             yield Problem("the seal and its result arrive together", ("result",), path=round.path)
-        if change.submitted and old is None and now >= round.opens:
+        if change.submission and old is None and now >= round.opens:
             yield Problem(
                 f"the round was submitted at {now.isoformat()}, too late", ("opens",), path=round.path
             )
-        if change.submitted and old and not old.result and round.result and now < round.closes:
+        if change.submission and old and not old.result and round.result and now < round.closes:
             message = f"the result was submitted at {now.isoformat()}, before the close"
             yield Problem(message, ("result",), ("closes",), round.path)

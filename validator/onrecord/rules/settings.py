@@ -9,7 +9,7 @@ from onrecord.records.problems import Problem, Problems
 from onrecord.records.rounds import Round
 from onrecord.records.settings import SETTINGS_PATH, Settings
 from onrecord.records.trees import is_in
-from onrecord.rules.registry import also, rule
+from onrecord.rules.registry import rule
 
 
 @rule("timezone", fix="Use a name such as UTC or Europe/Berlin.")
@@ -26,12 +26,12 @@ def not_maintainer(change: Change) -> Problems:
     settings = change.target.settings
     for old, new in change.records:
         run = change.after.run(new.run) if isinstance(new, Round) and old is None else None
-        who = change.author or (run.operator if run else None)
+        who = change.submitter or (run.operator if run else None)
         if isinstance(new, Settings | Round) and who and not settings.is_maintainer(who):
             yield Problem(f"{who} is not a maintainer on the base", path=new.path)
-    if change.author and not settings.is_maintainer(change.author):
+    if change.submitter and not settings.is_maintainer(change.submitter):
         for path in sorted(path for path in change.paths if is_in(QUEUE, path)):
-            yield Problem(f"{change.author} is not a maintainer on the base", path=path)
+            yield Problem(f"{change.submitter} is not a maintainer on the base", path=path)
 
 
 @rule("settings-alone", fix="Send the settings in a pull request of their own.")
@@ -51,13 +51,13 @@ def seasons_in_order(settings: Settings, ledger: Ledger) -> Problems:
             yield Problem(f"two seasons are named {season.id}", ("seasons", index, "id"))
 
 
-@also("seasons")
+@seasons_in_order.also()
 def seasons_appended(change: Change) -> Problems:
     for old, new in change.edited(Settings):
         kept = len(old.all_seasons)
         if new.all_seasons[:kept] != old.all_seasons:
             yield Problem("an earlier season was changed or dropped", ("seasons",))
-        for index, season in enumerate(new.seasons[kept:] if change.submitted else (), start=kept):
+        for index, season in enumerate(new.seasons[kept:] if change.submission else (), start=kept):
             if season.starts <= change.target.today:
                 yield Problem(
                     f"{season.id} must start after {change.target.today}", ("seasons", index, "starts")
@@ -71,5 +71,13 @@ def key_in_use(change: Change) -> Problems:
         if old.public_key and old.public_key != new.public_key:
             ledger = change.target
             for round in ledger.all(Round):
-                if change.submitted and not round.result and ledger.now < ledger.forfeits_at(round):
+                if change.submission and not round.result and ledger.now < ledger.forfeits_at(round):
                     yield Problem(f"the key changes while round {round.id} is unsettled", ("public_key",))
+
+
+@rule("rules-lowered", fix="Put `policy.rules` back.")
+def rules_lowered(change: Change) -> Problems:
+    """`policy.rules` says from which commit the audit applies the newer rules, so it never goes down."""
+    for old, new in change.edited(Settings):
+        if new.policy.rules < old.policy.rules:
+            yield Problem(f"`rules` was lowered from {old.policy.rules}", ("policy", "rules"))

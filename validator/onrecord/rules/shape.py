@@ -4,53 +4,61 @@ from bisect import bisect
 from collections.abc import Iterable
 
 from onrecord.errors import did_you_mean
+from onrecord.records.addresses import addresses_in, holds_login
 from onrecord.records.bets import Prediction, Run, Source
+from onrecord.records.change import Change
 from onrecord.records.fields import KeyPath, Record
 from onrecord.records.forecasts import Forecaster, Forecasts
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
 from onrecord.records.rounds import Round
 from onrecord.records.settings import SETTINGS_PATH
-from onrecord.rules.registry import also, declare, rule
+from onrecord.rules.registry import Rule, rule
 
 NEIGHBOURS = 50
 """How many ids on each side of a missing one are compared with it; comparing all would be quadratic."""
 
-declare(
+FILE = Rule(
     "file",
     "All that lies under data/ is a plain file of a sane size, in a record's place and with a record's name. "
     "A file that was skipped could hide a bet from every other rule.",
     "Rename or move the file, or take it out of data/.",
-    topic="shape",
 )
-declare(
+YAML = Rule(
     "yaml",
     "A record is one YAML mapping in UTF-8, with no duplicate key, alias or tag, so that it has one reading.",
     "Correct the YAML at this place.",
-    topic="shape",
 )
-declare(
+SCHEMA = Rule(
     "schema",
     "Each record holds the fields that its schema asks for, each of the right type.",
-    "Correct the value; docs/format.md describes each field.",
-    topic="shape",
+    "Correct the value, or add the field, as the finding describes.",
 )
-declare(
+UNKNOWN_KEY = Rule(
     "unknown-key",
     "A misspelt key would otherwise drop its value without a word.",
     "Rename or remove the key.",
-    topic="shape",
 )
-declare(
+CUT_TEXT = Rule(
     "cut-text",
     "In bare text YAML takes ` #` for the start of a comment, so `see issue #4` loses its number.",
     "Put quotes around the text or, if this is a comment, a space after the `#`.",
-    topic="shape",
     severity="warning",
 )
 
+CRASHED = Rule(
+    "rule-crashed",
+    "A rule that could not finish has shown nothing, so the check does not pass.",
+    "This is a fault in onrecord. Report it with the record that caused it.",
+)
+BAD_REQUEST = Rule(
+    "request",
+    "A request to write names records that exist, and asks for something that can be done to them.",
+    "Correct the request, and send it again.",
+)
 
-@also("file")
+
+@FILE.also()
 def settings_exist(ledger: Ledger) -> Problems:
     if not ledger.exists(SETTINGS_PATH):
         yield Problem("there is no ledger here", fix="Start one with `onrecord init`.")
@@ -85,12 +93,12 @@ def bet_references(bet: Prediction, ledger: Ledger) -> Problems:
         )
 
 
-@also("reference")
+@bet_references.also()
 def run_reference(record: Source | Round | Forecaster, ledger: Ledger) -> Problems:
     yield from _dangling(ledger, Run, [(("run",), record.run)])
 
 
-@also("reference")
+@bet_references.also()
 def forecast_references(file: Forecasts, ledger: Ledger) -> Problems:
     yield from _dangling(ledger, Prediction, [((), file.prediction)])
     yield from _dangling(ledger, Forecaster, [((), file.forecaster)])
@@ -101,10 +109,41 @@ def forecast_references(file: Forecasts, ledger: Ledger) -> Problems:
 
 @rule("missing-field", fix="Add the field.")
 def missing_field(bet: Prediction, ledger: Ledger) -> Problems:
-    """Only imported history may lack criteria, a deadline or the day of a resolution."""
-    for name in ("criteria", "resolve_by"):
-        if not getattr(bet, name) and not ledger.is_import(bet.run):
-            yield Problem(f"the bet has no `{name}`", fix=f"Add `{name}`.")
+    """Only imported history may lack criteria, a deadline, the day of a resolution, or a forecaster's kind
+    and operator."""
+    if not bet.criteria and not ledger.is_import(bet.run):
+        fix = 'Add what must hold, such as `criteria: ["The harbour office reports a crossing."]`.'
+        yield Problem("the bet has no `criteria`", fix=fix)
+    if not bet.resolve_by and not ledger.is_import(bet.run):
+        yield Problem(
+            "the bet has no `resolve_by`", fix="Add its last day, such as `resolve_by: 2029-12-31`."
+        )
     for at, resolution in ledger.judged_here(bet):
         if not resolution.date:
-            yield Problem("the resolution has no `date`", at, fix="Add `date`: the day that you checked.")
+            fix = f"Add the day on which you checked, such as `date: {ledger.today}`."
+            yield Problem("the resolution has no `date`", at, fix=fix)
+
+
+@missing_field.also()
+def forecaster_fields(who: Forecaster, ledger: Ledger) -> Problems:
+    if who.is_imported:
+        return
+    if not who.kind:
+        yield Problem("the forecaster has no `kind`", fix="Add `kind`, which is one of: person, agent, bot.")
+    if not who.operator:
+        yield Problem("the forecaster has no `operator`", fix="Add `operator: your-github-login`.")
+    if who.kind == "agent" and not who.model:
+        yield Problem("the forecaster has no `model`", fix="Add its name, such as `model: vendor/model-1`.")
+
+
+@rule("login-in-address", fix="Give an address that anyone can open, with no `name:password@`.", edition=2)
+def login_in_address(change: Change) -> Problems:
+    """A ledger is public for good, so no address in it holds a name or a password. A name before an `@` can
+    also disguise the site that a link leads to."""
+    for old, new in change.records:
+        if new is None:
+            continue
+        known = {address for _, address in addresses_in(old)}
+        for at, address in addresses_in(new):
+            if address not in known and holds_login(address):
+                yield Problem("the address holds a login", at, path=new.path)

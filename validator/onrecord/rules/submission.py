@@ -11,7 +11,7 @@ from onrecord.records.problems import Problem, Problems
 from onrecord.records.rounds import Round
 from onrecord.records.settings import Settings
 from onrecord.records.trees import is_in
-from onrecord.rules.registry import also, rule
+from onrecord.rules.registry import rule
 
 TOOLING = (
     "validator",
@@ -62,17 +62,17 @@ def borrowed_run(change: Change) -> Problems:
 def not_your_run(change: Change) -> Problems:
     """A run's operator is whoever submits it: the one identity that GitHub vouches for."""
     for run in change.added(Run):
-        if change.author and not run.is_by(change.author):
-            message = f"the run's operator is {run.operator}, but {change.author} submitted it"
+        if change.submitter and not run.is_by(change.submitter):
+            message = f"the run's operator is {run.operator}, but {change.submitter} submitted it"
             yield Problem(message, ("operator",), path=run.path)
 
 
-@also("not-your-run")
+@not_your_run.also()
 def not_your_acknowledgement(change: Change) -> Problems:
     for old, new in change.edited(Settings):
         for index, each in list(enumerate(new.acknowledged))[len(old.acknowledged) :]:
-            if change.author and not same_login(each.operator, change.author):
-                message = f"this is in the name of {each.operator}, but {change.author} submitted it"
+            if change.submitter and not same_login(each.operator, change.submitter):
+                message = f"this is in the name of {each.operator}, but {change.submitter} submitted it"
                 yield Problem(message, ("acknowledged", index, "operator"))
 
 
@@ -80,7 +80,7 @@ def not_your_acknowledgement(change: Change) -> Problems:
 def stale_run(change: Change) -> Problems:
     """Work is submitted while it is fresh. `policy.run_age_days` sets the limit."""
     limit = change.target.settings.policy.run_age_days
-    for run in change.added(Run) if change.submitted else ():
+    for run in change.added(Run) if change.submission else ():
         if (age := (change.after.today - run.date).days) > limit:
             yield Problem(f"the run is {age} days old, and the limit is {limit}", ("date",), path=run.path)
 
@@ -107,6 +107,6 @@ def mixed_change(change: Change) -> Problems:
     """A change to records may not also change what judges them: the validator, the schemas or the
     workflows. This holds for pull requests, not for `audit`."""
     tooling = sorted(path for path in change.paths if any(is_in(folder, path) for folder in TOOLING))
-    if change.submitted and change.records and tooling:
+    if change.submission and change.records and tooling:
         others = f" and {len(tooling) - 1} more" if tooling[1:] else ""
         yield Problem(f"the change edits records, and also this file{others}", path=tooling[0])
