@@ -1,6 +1,7 @@
 """score."""
 
 import click
+from msgspec import structs
 
 from onrecord.cli.options import Now, completing, format_option, now_option, sound_ledger
 from onrecord.cli.output import say, say_json
@@ -20,8 +21,12 @@ def score(forecaster: str | None, seed: int, now: Now, format: str) -> None:
     board = scoreboard(ledger, seed)
     if forecaster:
         id = ledger.need(Forecaster, forecaster).id
-        board["forecasters"] = [row for row in board["forecasters"] if row["id"] == id]
+        board = structs.replace(board, forecasters=tuple(row for row in board.forecasters if row.id == id))
     if format == "json":
         say_json(board)
+    elif forecaster:
+        say("\n\n".join(scores.forecaster(board.forecasters[0])))
     else:
-        say("\n\n".join(scores.forecaster(board["forecasters"][0]) if forecaster else scores.board(board)))
+        say("\n\n".join(scores.board(board)))
+        if board.forecasters:
+            say("--forecaster ID shows one in full, and --format json gives every row.")

@@ -38,16 +38,16 @@ def _build(out: Path, now: Now, sources: bool = False, show_faults: bool = False
     """Returns the number of pages."""
     building.require_replaceable(out)
     ledger = readable_ledger(now) if show_faults else sound_ledger(now)
-    pages = building.render(ledger_root(), ledger, progress)
-    made = pages.provenance
+    site = building.render(ledger_root(), ledger, progress)
+    made = site.provenance
     if show_faults and (made.uncommitted or not made.audit):
         raise CannotRun(
             "--show-faults shows what the audit finds, so it needs a full clone with all committed."
         )
-    building.replace(out, lambda folder: building.write_site(folder, pages, sources))
+    building.replace(out, lambda folder: building.write_site(folder, site, sources))
     if made.audit and (violations := errors_in(made.audit.findings)):
         tell(f"The site shows {plural(len(violations), 'violation')} that `onrecord audit` found.")
-    return sum(path.endswith(".md") for path in pages.files)
+    return site.page_count
 
 
 @click.command()

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field, structs
 
 from onrecord.proofs.seals import sha256
 from onrecord.records.bets import Lead, Prediction, Source
@@ -33,27 +33,72 @@ class Criterion(Struct, frozen=True):
     sources: tuple[Item, ...]
 
 
-def payload(ledger: Ledger, bet: Prediction) -> Data:
-    criteria = [
-        Criterion(text, tuple(filter(None, (_item(ledger, bet, x) for x in bet.leads if x.bears_on == text))))
-        for text in bet.criteria
-    ]
-    return {"ledger": ledger.settings.name, "kind": "weighing", "id": bet.id, **weigh(criteria)}
+class WeighedCriterion(Struct, frozen=True):
+    """The figures from `mean_independence` on are None where there is no evidence."""
+
+    text: str
+    sources: list[Item]
+    groups: list[list[str]]
+    effective_sources: int
+    support: float = field(name="for")
+    against: float
+    mean_independence: float | None = None
+    share_checked: float | None = None
+    base: float | None = None
+    width: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+    @property
+    def weight(self) -> "Weight | None":
+        if self.base is None or self.low is None or self.high is None:
+            return None
+        return Weight(self.base, self.low, self.high)
+
+
+class Weight(Struct, frozen=True):
+    base: float
+    low: float
+    high: float
+
+
+class Weighing(Struct, frozen=True):
+    """The payload of a weighing's receipt. Criteria are numbered from 1."""
+
+    ledger: str
+    kind: Literal["weighing"]
+    id: str
+    criteria: list[WeighedCriterion]
+    overall: Weight | None
+    weakest: int | None
+    without_evidence: list[int]
+
+    def as_data(self) -> Data:
+        data: Data = msgspec.to_builtins(self)
+        return data
+
+
+def payload(ledger: Ledger, bet: Prediction) -> Weighing:
+    criteria = []
+    for text in bet.criteria:
+        items = [_item(ledger, bet, lead) for lead in bet.leads if lead.bears_on == text]
+        criteria.append(Criterion(text, tuple(item for item in items if item)))
+    return weigh(ledger.settings.name, bet.id, criteria)
 
 
 def earlier_payloads(ledger: Ledger, bet: Prediction) -> list[Data]:
     """Every weighing that the bet can have had, today's last."""
-    stages = (
-        msgspec.structs.replace(x, leads=bet.leads[:n])
-        for x in bet.versions()
-        for n in range(len(bet.leads) + 1)
-    )
-    return [payload(ledger, stage) for stage in stages]
+    return [
+        payload(ledger, structs.replace(version, leads=bet.leads[:count])).as_data()
+        for version in bet.versions()
+        for count in range(len(bet.leads) + 1)
+    ]
 
 
 def replays(claimed: Data) -> bool:
-    figures = weigh(msgspec.convert(claimed["criteria"], list[Criterion]))
-    return all(claimed[name] == value for name, value in figures.items())
+    criteria = msgspec.convert(claimed["criteria"], list[Criterion])
+    replayed = weigh(claimed["ledger"], claimed["id"], criteria).as_data()
+    return all(claimed[name] == value for name, value in replayed.items())
 
 
 @cache
@@ -63,40 +108,57 @@ def _suffixes() -> Any:
     return PublicSuffixList()
 
 
+def _domain(url: str) -> str:
+    """The name that its owner registered, or an IP address whole."""
+    try:
+        host = (urlsplit(url).hostname or "").rstrip(".")
+    except ValueError:
+        host = url
+    if host.replace(".", "").isdigit():
+        return host
+    return _suffixes().privatesuffix(host) or host
+
+
 def _item(ledger: Ledger, bet: Prediction, lead: Lead) -> Item | None:
-    source, author, run = ledger.get(Source, lead.source), ledger.run(bet.run), ledger.run(lead.run)
+    source = ledger.get(Source, lead.source)
     if not source:
         return None
-    try:
-        host = (urlsplit(source.url).hostname or "").rstrip(".")
-    except ValueError:
-        host = source.url
-    domain = host if host.replace(".", "").isdigit() else _suffixes().privatesuffix(host) or host
-    quote = sha256("".join(filter(str.isalnum, source.quote.casefold())))
+    authoring, attaching = ledger.run(bet.run), ledger.run(lead.run)
     return Item(
-        source.id,
-        lead.stance,
-        domain,
-        quote,
-        bool(author and run and run.is_by(author.operator)),
-        bool(source.checked),
+        source=source.id,
+        stance=lead.stance,
+        domain=_domain(source.url),
+        quote_sha256=sha256("".join(filter(str.isalnum, source.quote.casefold()))),
+        by_author=bool(authoring and attaching and attaching.is_by(authoring.operator)),
+        checked=bool(source.checked),
     )
 
 
-def weigh(criteria: Sequence[Criterion]) -> Data:
+def weigh(ledger_name: str, bet_id: str, criteria: Sequence[Criterion]) -> Weighing:
     rows = [_criterion(each) for each in criteria]
-    known = [row for row in rows if row["base"] is not None]
-    weight = sum(row["effective_sources"] for row in known)
-    overall = {
-        name: sum(row[name] * row["effective_sources"] for row in known) / weight
-        for name in (("base", "low", "high") if known else ())
-    }
-    return {
-        "criteria": rows,
-        "overall": overall or None,
-        "weakest": rows.index(min(known, key=lambda row: row["base"])) + 1 if known else None,
-        "without_evidence": [number for number, row in enumerate(rows, start=1) if row["base"] is None],
-    }
+    bases = {number: row.base for number, row in enumerate(rows, start=1) if row.base is not None}
+    return Weighing(
+        ledger=ledger_name,
+        kind="weighing",
+        id=bet_id,
+        criteria=rows,
+        overall=_overall(rows),
+        weakest=min(bases, key=lambda number: bases[number]) if bases else None,
+        without_evidence=[number for number in range(1, len(rows) + 1) if number not in bases],
+    )
+
+
+def _overall(rows: Sequence[WeighedCriterion]) -> Weight | None:
+    """Each criterion counts by its number of voices."""
+    known = [(row.weight, row.effective_sources) for row in rows if row.weight]
+    if not known:
+        return None
+    total = sum(voices for _, voices in known)
+    return Weight(
+        base=sum(weight.base * voices for weight, voices in known) / total,
+        low=sum(weight.low * voices for weight, voices in known) / total,
+        high=sum(weight.high * voices for weight, voices in known) / total,
+    )
 
 
 def _groups(items: Sequence[Item]) -> list[list[Item]]:
@@ -104,8 +166,10 @@ def _groups(items: Sequence[Item]) -> list[list[Item]]:
     leader: dict[str, str] = {}
 
     def top(key: str) -> str:
-        while (above := leader.setdefault(key, key)) != key:
-            leader[key] = key = leader[above]
+        leader.setdefault(key, key)
+        while leader[key] != key:
+            leader[key] = leader[leader[key]]  # halves the path, so that long chains stay cheap
+            key = leader[key]
         return key
 
     for item in items:
@@ -116,24 +180,32 @@ def _groups(items: Sequence[Item]) -> list[list[Item]]:
     return list(groups.values())
 
 
-def _criterion(criterion: Criterion) -> Data:
+def _held(value: float) -> float:
+    return min(HIGHEST, max(LOWEST, value))
+
+
+def _criterion(criterion: Criterion) -> WeighedCriterion:
     groups = _groups(criterion.sources)
     count = len(groups)
+    if not count:
+        return WeighedCriterion(criterion.text, [], [], effective_sources=0, support=0, against=0)
     stances = [{item.stance for item in group} for group in groups]
     support = sum(1 / len(each) for each in stances if "for" in each)
-    row = {
-        "text": criterion.text,
-        "sources": [msgspec.to_builtins(item) for item in criterion.sources],
-        "groups": [[item.source for item in group] for group in groups],
-        "effective_sources": count,
-        "for": support,
-        "against": count - support,
-    }
-    if not count:
-        return row | dict.fromkeys(("mean_independence", "share_checked", "base", "width", "low", "high"))
     independence = sum(AUTHORS_OWN if all(x.by_author for x in group) else 1 for group in groups) / count
     checked = sum(any(item.checked for item in group) for group in groups) / count
-    base, width = support / count, WIDEST / (1 + count * independence * checked)
-    low, high = (min(HIGHEST, max(LOWEST, base + side * width / 2)) for side in (-1, 1))
-    figures = {"mean_independence": independence, "share_checked": checked, "base": base, "width": width}
-    return row | figures | {"low": low, "high": high}
+    base = support / count
+    width = WIDEST / (1 + count * independence * checked)
+    return WeighedCriterion(
+        text=criterion.text,
+        sources=list(criterion.sources),
+        groups=[[item.source for item in group] for group in groups],
+        effective_sources=count,
+        support=support,
+        against=count - support,
+        mean_independence=independence,
+        share_checked=checked,
+        base=base,
+        width=width,
+        low=_held(base - width / 2),
+        high=_held(base + width / 2),
+    )

@@ -31,4 +31,4 @@ def bet_data(ledger: Ledger, bet: Prediction) -> Data:
 
 def round_data(ledger: Ledger, round: Round) -> Data:
     revealed = {"result": _whole(round.result), "preimage": revealed_preimage(ledger.settings.name, round)}
-    return structs.asdict(round) | judge(round, ledger)._asdict() | revealed
+    return structs.asdict(round) | structs.asdict(judge(round, ledger)) | revealed

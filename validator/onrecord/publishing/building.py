@@ -20,7 +20,7 @@ from onrecord.engine.checking import Progress
 from onrecord.errors import AtFault, CannotRun
 from onrecord.proofs.checkpoints import Chain
 from onrecord.publishing import editions, prose
-from onrecord.publishing.pages import Pages, Provenance
+from onrecord.publishing.assembly import Provenance, Site, assemble
 from onrecord.publishing.rendering import SITE, as_html, day
 from onrecord.records.change import WATCHED
 from onrecord.records.git import Repository
@@ -43,46 +43,39 @@ def origin(repository: Repository) -> tuple[str | None, bool]:
 def _provenance(root: Path, now: dt.datetime) -> Provenance:
     repository = Repository(root)
     commit, uncommitted = origin(repository)
-    whole = commit and repository.has_full_history()
-    return Provenance(
-        commit, uncommitted, audit(repository, Chain(Ledger(Folder(root), now))) if whole else None
-    )
+    if not commit or not repository.has_full_history():
+        return Provenance(commit, uncommitted, audit=None)
+    return Provenance(commit, uncommitted, audit(repository, Chain(Ledger(Folder(root), now))))
 
 
-def render(root: Path, ledger: Ledger, progress: Progress) -> Pages:
+def render(root: Path, ledger: Ledger, progress: Progress) -> Site:
     """The audit runs on another core meanwhile. Ctrl-C ends that process without a word."""
     quiet = (signal.SIGINT, signal.SIG_DFL)
     with ProcessPoolExecutor(1, get_context("spawn"), signal.signal, quiet) as pool:
         provenance = pool.submit(_provenance, root, ledger.now)
-        pages = Pages(Chain(ledger))
-        pages.render(provenance.result, progress)
-    return pages
+        return assemble(Chain(ledger), provenance.result, progress)
 
 
-def project(pages: Pages) -> dict[str, bytes]:
+def project(site: Site) -> dict[str, bytes]:
     """All that MkDocs, or Zensical, needs."""
-    ledger, made = pages.ledger, pages.provenance
-    source = (
-        f"commit {made.commit}{', with uncommitted changes' if made.uncommitted else ''}"
-        if made.commit
-        else "a folder with no commit"
-    )
-    listed = [path.removesuffix("index.md") for path in pages.files if path.endswith("index.md")]
+    ledger, made = site.ledger, site.provenance
+    source = f"commit {made.commit}" if made.commit else "a folder with no commit"
+    if made.commit and made.uncommitted:
+        source += ", with uncommitted changes"
+    listed = [path.removesuffix("index.md") for path in site.files if path.endswith("index.md")]
     config = yaml.safe_load((SITE / "mkdocs.yml").read_bytes()) | {
         "site_name": ledger.settings.name,
         "extra": {
             "title": str(as_html(ledger.settings.title)),
             "colophon": f"Built with onrecord from {source}. Statuses are as of {day(ledger.today)}.",
-            "sections": [
-                {"address": key, "name": str(as_html(name))} for key, name in pages.sections.items()
-            ],
+            "sections": [{"address": key, "name": str(as_html(name))} for key, name in site.sections.items()],
             "addresses": [ledger.settings.address(each) for each in listed] if ledger.settings.url else [],
         },
     }
     if ledger.settings.url:
         config["site_url"] = ledger.settings.url
     theme = {path: (SITE / path).read_bytes() for path in Folder(SITE).files("theme")}
-    files = {f"pages/{path}": content for path, content in pages.files.items()}
+    files = {f"pages/{path}": content for path, content in site.files.items()}
     return {"mkdocs.yml": yaml.dump(config, Dumper=yaml.CSafeDumper).encode(), **theme, **files}
 
 
@@ -93,34 +86,34 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> Path:
     return folder
 
 
-def write_site(folder: Path, pages: Pages, sources: bool) -> Path:
+def write_site(folder: Path, site: Site, sources: bool) -> Path:
     """The finished site or, for `sources`, the project from which any builder can make it."""
-    write_files(folder, project(pages))
+    write_files(folder, project(site))
     if sources:
-        write_files(folder / "pages", pages.downloads)
+        write_files(folder / "pages", site.downloads())
         return folder
     command = [sys.executable, "-P", "-m", "mkdocs", "build", "--strict"]
     with ThreadPoolExecutor() as pool:  # MkDocs takes one core, and the downloads another
         mkdocs = pool.submit(subprocess.run, command, cwd=folder, capture_output=True, text=True)
-        files = pages.downloads
+        files = site.downloads()
     if (done := mkdocs.result()).returncode:
         causes = re.findall(r"(?m)^(?:WARNING|ERROR) *- *(.+)", done.stderr) or done.stderr.splitlines()[-1:]
         raise AtFault(f"MkDocs could not build the site. {' '.join(causes)}")
     out = write_files(folder / "out", files)
     for unused in _UNUSED:
         shutil.rmtree(out / unused)
-    # One carries the day of the build. The other links from the host's top, so it needs the site's address.
-    for name in ("sitemap.xml.gz", *([] if pages.ledger.settings.url else ["404.html"])):
-        (out / name).unlink()
+    (out / "sitemap.xml.gz").unlink()  # it carries the day of the build
+    if not site.ledger.settings.url:
+        (out / "404.html").unlink()  # it links from the host's top, so it needs the site's address
     return out
 
 
 def _contents(folder: Path) -> set[str]:
-    return {
-        f"{top}/{name}"[len(str(folder)) + 1 :]
-        for top, folders, files in os.walk(folder)
-        for name in folders + files
-    }
+    found = set()
+    for top, folders, files in os.walk(folder):
+        below = Path(top).relative_to(folder)
+        found |= {(below / name).as_posix() for name in folders + files}
+    return found
 
 
 def require_replaceable(out: Path) -> None:
@@ -129,7 +122,7 @@ def require_replaceable(out: Path) -> None:
     made = {MANIFEST, *manifest.read_text(encoding="utf-8").splitlines()} if manifest.is_file() else set()
     if strangers := sorted(_contents(out) - made):
         raise CannotRun(
-            f"{out} holds {strangers[0]}, which no build made, so it is left alone. Choose another --out."
+            f"{out} holds {strangers[0]}, which no build made, so it is left alone. Choose another folder."
         )
 
 

@@ -14,11 +14,11 @@ from onrecord.proofs.seals import forecast_preimage, revealed_preimage, sealed_s
 from onrecord.publishing import api, feeds
 from onrecord.publishing.exports import Export
 from onrecord.records.bets import Prediction
-from onrecord.records.fields import Data
 from onrecord.records.forecasts import Forecasts
 from onrecord.records.ledger import Ledger
 from onrecord.records.rounds import Round
 from onrecord.records.wording import one_line
+from onrecord.scoring.figures import Scoreboard
 
 DOWNLOADS = (
     (
@@ -69,7 +69,7 @@ def offers(record: Prediction | Round, ledger: Ledger) -> list[Offer]:
     return [Offer(*names, latest[key]) for key, names in _FILES.items() if key in latest]
 
 
-def downloads(chain: Chain, scores: Data) -> dict[str, bytes]:
+def downloads(chain: Chain, scores: Scoreboard) -> dict[str, bytes]:
     files = {path: text.encode() for path, text in (*_receipts(chain), *_preimages(chain.ledger))}
     files |= {each.path: checkpoints.encode(each) for each in chain.sound}
     if chain.sound:
@@ -103,7 +103,7 @@ def _preimages(ledger: Ledger) -> Iterator[tuple[str, str]]:
                 )
 
 
-def _for_programs(ledger: Ledger, scores: Data) -> dict[str, bytes]:
+def _for_programs(ledger: Ledger, scores: Scoreboard) -> dict[str, bytes]:
     export, bets = Export(ledger), ledger.by_deadline()
     rounds = [api.round_data(ledger, each) for each in ledger.rounds()]
     return {

@@ -43,18 +43,23 @@ def stored(ledger: Ledger) -> dict[Edition, bytes]:
 def files_of(archives: dict[Edition, bytes]) -> dict[str, bytes]:
     files = {f"{FOLDER}/{each.file}": archive for each, archive in archives.items()}
     files |= {f"{FOLDER}/{each.file}.sha256": f"{each.sha256}  {each.file}\n".encode() for each in archives}
-    return (
-        files | {INDEX: msgspec.json.format(msgspec.json.encode(list(archives))) + b"\n"} if archives else {}
-    )
+    if archives:
+        files[INDEX] = msgspec.json.format(msgspec.json.encode(list(archives))) + b"\n"
+    return files
 
 
 def freeze(ledger: Ledger, commit: str | None) -> tuple[Edition, dict[str, bytes]]:
     """The edition that holds today's records, and the files to write: none, if the latest holds them."""
-    archives, lines, settings = stored(ledger), Export(ledger).json_lines(), ledger.settings
-    if archives and gzip.decompress(archives[latest := list(archives)[-1]]) == lines:
+    settings = ledger.settings
+    archives = stored(ledger)
+    lines = Export(ledger).json_lines()
+    latest = next(reversed(archives), None)
+    if latest and gzip.decompress(archives[latest]) == lines:
         return latest, {}
-    number, archive = len(archives) + 1, gzip.compress(lines, mtime=0)
-    file, checksum = f"{settings.name.lower()}-{number}.jsonl.gz", sha256(archive)
+    number = len(archives) + 1
+    file = f"{settings.name.lower()}-{number}.jsonl.gz"
+    archive = gzip.compress(lines, mtime=0)
+    checksum = sha256(archive)
     citation = (
         f"{', '.join(settings.maintainers)} ({ledger.today.year}). {settings.title}, edition {number} of "
         f"{ledger.today} [Data set]. {ledger.settings.address(f'{FOLDER}/{file}')} SHA-256 {checksum}"

@@ -5,7 +5,7 @@ import datetime as dt
 import io
 import json
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -31,11 +31,12 @@ class Table(NamedTuple):
     rows: list[Data]
 
 
-def _table(name: str, columns: str, rows: Any) -> Table:
+def _table(name: str, columns: str, rows: Iterable[Data]) -> Table:
     """Columns are `name` or `name:type`. A list or a mapping becomes JSON text."""
-    types = {
-        column: type or "string" for column, _, type in (each.partition(":") for each in columns.split())
-    }
+    types = {}
+    for declared in columns.split():
+        column, _, type = declared.partition(":")
+        types[column] = type or "string"
 
     def flat(value: Any) -> Any:
         return json.dumps(value, ensure_ascii=False) if isinstance(value, list | tuple | dict) else value
@@ -57,8 +58,11 @@ class Export:
 
     def files(self, formats: Collection[str]) -> dict[str, bytes]:
         files = self.data_package() if "csv" in formats else {}
-        files |= {"records.jsonl": self.json_lines()} if "jsonl" in formats else {}
-        return files | ({"ledger.sqlite": self.sqlite()} if "sqlite" in formats else {})
+        if "jsonl" in formats:
+            files["records.jsonl"] = self.json_lines()
+        if "sqlite" in formats:
+            files["ledger.sqlite"] = self.sqlite()
+        return files
 
     def json_lines(self) -> bytes:
         lines = (
@@ -106,10 +110,7 @@ class Export:
                 "rounds",
                 "id question option_a option_b dial:boolean opens closes run seal locked vote_url "
                 "result season verdict votes:integer actual_a:number error:number",
-                (
-                    {**data_of(x), "dial": x.dial, **rounds.judge(x, ledger)._asdict()}
-                    for x in ledger.rounds()
-                ),
+                ({**data_of(x), "dial": x.dial, **data_of(rounds.judge(x, ledger))} for x in ledger.rounds()),
             ),
             _table("forecasters", "id name kind operator model run", map(data_of, ledger.all(Forecaster))),
             _table(
@@ -178,20 +179,20 @@ class Export:
                     f'"{column}" {_SQL_TYPES.get(type, "TEXT")}' for column, type in columns.items()
                 )
                 database.execute(f'CREATE TABLE "{name}" ({declared})')
-                database.executemany(
-                    f'INSERT INTO "{name}" VALUES ({", ".join(f":{x}" for x in columns)})', rows
-                )
+                slots = ", ".join(f":{column}" for column in columns)
+                database.executemany(f'INSERT INTO "{name}" VALUES ({slots})', rows)
             database.commit()
             return database.serialize()
 
 
 def _resolved_on(bet: Prediction, scored: counting.Scored | None) -> dt.date | None:
     """The day or, where a counted forecast falls after that day in some time zone, that forecast's time."""
-    if not (bet.resolution and (day := bet.resolution.date)):
-        return None
+    day = bet.resolution.date if bet.resolution else None
+    if not day or not scored:
+        return day
     first_end = dt.datetime.combine(day, dt.time(10), dt.UTC)  # midnight at UTC+14
-    entries = (entry for own in scored.entries.values() for entry in own) if scored else ()
-    return max((entry.at for entry in entries if entry.at and entry.at >= first_end), default=day)
+    times = [entry.at for own in scored.entries.values() for entry in own if entry.at]
+    return max((time for time in times if time >= first_end), default=day)
 
 
 def _csv(table: Table) -> bytes:
@@ -199,5 +200,7 @@ def _csv(table: Table) -> bytes:
         return f"'{value}" if isinstance(value, str) and NOT_TEXT_TO_A_SPREADSHEET.match(value) else value
 
     text = io.StringIO()
-    csv.writer(text).writerows([table.columns, *(map(cell, row.values()) for row in table.rows)])
+    writer = csv.writer(text)
+    writer.writerow(table.columns)
+    writer.writerows(map(cell, row.values()) for row in table.rows)
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads all that is not ASCII

@@ -47,7 +47,8 @@ def pages(ledger: Ledger, figures: Data, site_has: Callable[[str], bool]) -> Ite
     paths = sorted(each for each in ledger.tree.files(FOLDER) if each.endswith(".md"))
 
     def link(address: str) -> str:
-        file = f"{address}index.md" if address[-1:] in ("", "/") else address
+        is_page = address == "" or address.endswith("/")
+        file = f"{address}index.md" if is_page else address
         if f"{address[:-1]}.md" not in paths and not site_has(file):
             raise _Stale(f"the site has no `{address}`")
         return f"../../{file}"

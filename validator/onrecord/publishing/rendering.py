@@ -19,6 +19,7 @@ UNKNOWN = "–"
 LONGEST_COMPARED = 2_000
 # A line end could start a Markdown block, and a tab would be expanded. Brackets are links to some builders.
 _SPECIAL = re.compile(r"[\n\t{\[`\\]")
+_WORD = re.compile(r"\s*\S+|\s+")
 
 
 def as_html(value: object) -> object:
@@ -58,7 +59,7 @@ FILTERS = {"day": day, "figure": figure, "percent": percent, "span": span, "coun
 
 def word_changes(old: str, new: str) -> Iterator[tuple[str, str, str]]:
     """Runs of text that were kept, removed and added."""
-    before, after = (re.findall(r"\s*\S+|\s+", text) for text in (old, new))
+    before, after = _WORD.findall(old), _WORD.findall(new)
     if max(len(before), len(after)) > LONGEST_COMPARED:
         yield "", old, new
         return

@@ -2,16 +2,15 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from itertools import accumulate
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from onrecord.records.bets import Prediction
-from onrecord.records.fields import Data
 from onrecord.records.forecasts import Entry, Forecasts
 from onrecord.records.ledger import Ledger
 from onrecord.records.wording import plural
 from onrecord.scoring import counting, crowd
+from onrecord.scoring.figures import ForecasterScore
 from onrecord.scoring.measures import mean
 
 MOST_QUARTERS = 12
@@ -27,21 +26,53 @@ def total(counts: Mapping[str, int]) -> int:
 def headline(counts: Mapping[str, int], imported: int) -> str:
     """The record in one sentence."""
     bets = total(counts)
-    decided, waiting = counts["confirmed"] + counts["refuted"], counts["open"] + counts["overdue"]
-    origin = f", {'all' if imported == bets else f'{imported:,}'} imported from elsewhere" if imported else ""
     if not bets:
         return "No bet is on record yet."
-    if not decided:
+    subject = plural(bets, "bet")
+    origin = ""
+    if imported:
+        origin = (
+            ", all imported from elsewhere" if imported == bets else f", {imported:,} imported from elsewhere"
+        )
+    if not counts["confirmed"] and not counts["refuted"]:
         state = "all still open" if counts["open"] == bets else "none yet won or lost"
-        return f"{plural(bets, 'bet')} on record{origin}, {state}."
+        return f"{subject} on record{origin}, {state}."
     parts = [f"{counts['confirmed']:,} came true", f"{counts['refuted']:,} did not"]
-    for count, fate in ((counts["ambiguous"], "ambiguous"), (counts["withdrawn"], "withdrawn")):
-        parts += [f"{count:,} {'was' if count == 1 else 'were'} {fate}"] if count else []
-    parts += [f"{waiting:,} {'is' if waiting == 1 else 'are'} still to be judged"] if waiting else []
-    return f"Of {plural(bets, 'bet')}{origin}, {', '.join(parts[:-1])} and {parts[-1]}."
+    for fate in ("ambiguous", "withdrawn"):
+        if count := counts[fate]:
+            parts.append(f"{count:,} {'was' if count == 1 else 'were'} {fate}")
+    if waiting := counts["open"] + counts["overdue"]:
+        parts.append(f"{waiting:,} {'is' if waiting == 1 else 'are'} still to be judged")
+    return f"Of {subject}{origin}, {', '.join(parts[:-1])} and {parts[-1]}."
 
 
-def timeline(ledger: Ledger, bets: list[Prediction]) -> list[Data]:
+class Bar(NamedTuple):
+    kind: str
+    start: int
+    size: int
+
+
+class Period(NamedTuple):
+    """The bets that fall due in a quarter or a year."""
+
+    name: str
+    counts: dict[str, int]
+    bars: list[Bar]
+    total: int
+
+
+def _period(name: str, found: Counter[str]) -> Period:
+    counts = {kind: found[kind] for kind in ("confirmed", "refuted", "other", "open")}
+    bars = []
+    start = 0
+    for kind, size in counts.items():
+        if size:
+            bars.append(Bar(kind, start, size))
+        start += size
+    return Period(name, counts, bars, found.total())
+
+
+def timeline(ledger: Ledger, bets: list[Prediction]) -> list[Period]:
     """A row for each quarter or, over a long span, each year."""
     dated = [(bet.resolve_by, ledger.status(bet)) for bet in bets if bet.resolve_by and not bet.deprecated]
     if not dated:
@@ -52,16 +83,8 @@ def timeline(ledger: Ledger, bets: list[Prediction]) -> list[Data]:
     for quarter, (day, status) in zip(quarters, dated, strict=True):
         periods[quarter if quarterly else day.year][_BARS.get(status, "open")] += 1
     whole = range(min(periods), max(periods) + 1)
-    rows = []
-    for period in whole if len(whole) <= MOST_YEARS else sorted(periods):
-        counts = {kind: periods[period][kind] for kind in ("confirmed", "refuted", "other", "open")}
-        starts = accumulate(counts.values(), initial=0)
-        bars = [
-            (kind, start, size) for (kind, size), start in zip(counts.items(), starts, strict=False) if size
-        ]
-        name = f"{period // 4} Q{period % 4 + 1}" if quarterly else str(period)
-        rows.append({"name": name, "counts": counts, "bars": bars, "total": sum(counts.values())})
-    return rows
+    shown = whole if len(whole) <= MOST_YEARS else sorted(periods)
+    return [_period(f"{x // 4} Q{x % 4 + 1}" if quarterly else str(x), periods[x]) for x in shown]
 
 
 class Point(NamedTuple):
@@ -72,20 +95,40 @@ class Point(NamedTuple):
     is_last: bool
 
 
-def forecasts(ledger: Ledger, bet: Prediction, files: list[Forecasts]) -> Data:
-    scored = counting.count(bet, files, ledger) if files else None
+class ListedEntry(NamedTuple):
+    forecaster: str
+    entry: Entry
+    counts: bool
+
+
+class CrowdMean(NamedTuple):
+    n: int
+    p: float
+    of_counted: bool
+
+
+class BetForecasts(NamedTuple):
+    entries: list[ListedEntry]
+    chart: list[Point]
+    crowd: CrowdMean | None
+
+
+def forecasts(ledger: Ledger, bet: Prediction, files: list[Forecasts]) -> BetForecasts:
     entries = [(file.forecaster, entry) for file in files for entry in ledger.in_order(file)]
     entries.sort(key=lambda pair: ledger.time_of(pair[1]) or ledger.now)
-    counted = (
-        {(who, entry) for who, own in scored.entries.items() for entry in own} if scored else set(entries)
+    scored = counting.count(bet, files, ledger)
+    if scored:
+        counted = {(who, entry) for who, own in scored.entries.items() for entry in own}
+        known = list(crowd.open_finals(scored).values())
+    else:
+        counted = set(entries)
+        known = [p for file in files if (p := ledger.latest(file).known_p) is not None]
+    p = mean(known)
+    return BetForecasts(
+        entries=[ListedEntry(who, entry, (who, entry) in counted) for who, entry in entries],
+        chart=_points(ledger, entries),
+        crowd=None if p is None else CrowdMean(len(known), p, of_counted=bool(scored)),
     )
-    latest = crowd.open_finals(scored) if scored else {who: entry.known_p for who, entry in entries}
-    known = [p for p in latest.values() if p is not None]
-    return {
-        "entries": [(who, entry, (who, entry) in counted) for who, entry in entries],
-        "points": _points(ledger, entries),
-        "crowd": {"n": len(known), "p": mean(known), "counted": bool(scored)} if known else None,
-    }
 
 
 def _points(ledger: Ledger, entries: list[tuple[str, Entry]]) -> list[Point]:
@@ -104,9 +147,9 @@ def _points(ledger: Ledger, entries: list[tuple[str, Entry]]) -> list[Point]:
     return points
 
 
-def markets(rows: list[Data]) -> list[tuple[str, list[Data]]]:
-    traders = sorted((row for row in rows if row["market"]["n"]), key=lambda row: -row["market"]["earned"])
-    names = {False: "Market standings", True: "Market standings of imported history"}
+def markets(rows: Sequence[ForecasterScore]) -> list[tuple[str, list[ForecasterScore]]]:
+    traders = sorted((row for row in rows if row.market.n), key=lambda row: -(row.market.earned or 0))
     return [
-        (name, [row for row in traders if row["imported"] == imported]) for imported, name in names.items()
+        ("Market standings", [row for row in traders if not row.imported]),
+        ("Market standings of imported history", [row for row in traders if row.imported]),
     ]

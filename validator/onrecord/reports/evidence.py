@@ -1,5 +1,6 @@
 """The state of sources, and the weight of evidence, as text."""
 
+from onrecord.proofs.weighing import WeighedCriterion, Weighing, Weight
 from onrecord.records.fields import Data
 from onrecord.records.wording import one_line, plural
 from onrecord.reports.safety import in_markdown
@@ -7,8 +8,12 @@ from onrecord.reports.summary import fitted
 
 
 def _state(result: Data) -> str:
-    state = f"{result['url']}: {result['state']}" + (f" ({result['detail']})" if result["detail"] else "")
-    return state + (f"; archived copy {_state(result['archive'])}" if result.get("archive") else "")
+    state = f"{result['url']}: {result['state']}"
+    if result["detail"]:
+        state += f" ({result['detail']})"
+    if result.get("archive"):
+        state += f"; archived copy {_state(result['archive'])}"
+    return state
 
 
 def rechecks(results: list[Data]) -> str:
@@ -22,27 +27,27 @@ def rechecks_summary(results: list[Data]) -> str:
     )
 
 
-def _figure(row: Data) -> str:
-    return f"{row['base']:.2f} ({row['low']:.2f} to {row['high']:.2f})"
+def _figure(weight: Weight | None) -> str:
+    return f"{weight.base:.2f} ({weight.low:.2f} to {weight.high:.2f})" if weight else "no evidence"
 
 
-def weighing(payload: Data) -> str:
+def _criterion(row: WeighedCriterion) -> str:
+    if not row.weight:
+        return _figure(None)
+    voices = f"{row.support:g} for, {row.against:g} against, from {plural(len(row.sources), 'source')}"
+    quality = f"independence {row.mean_independence:.2f}, {row.share_checked:.0%} of quotes checked"
+    return f"{_figure(row.weight)}: {voices}; {quality}"
+
+
+def weighing(weighed: Weighing) -> str:
     lines = []
-    for number, row in enumerate(payload["criteria"], start=1):
-        lines.append(f"Criterion {number}: {one_line(row['text'])}")
-        if row["base"] is None:
-            lines.append("  no evidence")
-            continue
-        voices = (
-            f"{row['for']:g} for, {row['against']:g} against, from {plural(len(row['sources']), 'source')}"
-        )
-        quality = f"independence {row['mean_independence']:.2f}, {row['share_checked']:.0%} of quotes checked"
-        lines.append(f"  {_figure(row)}: {voices}; {quality}")
-    if not payload["overall"]:
-        return "\n".join(
-            [*lines, "\nNo evidence is attached. `onrecord source add URL --bet BET` attaches some."]
-        )
-    weakest = f"criterion {payload['weakest']}, at {_figure(payload['criteria'][payload['weakest'] - 1])}"
-    lines.append(f"\nOverall {_figure(payload['overall'])}. All must hold, and the weakest is {weakest}.")
-    lines += [f"Nothing is known of criterion {number}." for number in payload["without_evidence"]]
-    return "\n".join([*lines, "This counts sources. It is not a probability, and resolves nothing."])
+    for number, row in enumerate(weighed.criteria, start=1):
+        lines += [f"Criterion {number}: {one_line(row.text)}", f"  {_criterion(row)}"]
+    if weighed.weakest is None:
+        lines.append("\nNo evidence is attached. `onrecord source add` can attach some to this bet.")
+        return "\n".join(lines)
+    weakest = f"criterion {weighed.weakest}, at {_figure(weighed.criteria[weighed.weakest - 1].weight)}"
+    lines.append(f"\nOverall {_figure(weighed.overall)}. All must hold, and the weakest is {weakest}.")
+    lines += [f"Nothing is known of criterion {number}." for number in weighed.without_evidence]
+    lines.append("This counts sources. It is not a probability, and resolves nothing.")
+    return "\n".join(lines)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from onrecord.records.fields import Data
 from onrecord.records.rounds import Round
 from onrecord.records.settings import Settings
 from onrecord.records.wording import plural
-from onrecord.scoring.rounds import RoundScore
+from onrecord.scoring.figures import RoundScore
+from onrecord.scoring.rounds import Backtest
 
 
 def issue(round: Round, settings: Settings) -> tuple[str, str]:
@@ -32,10 +32,10 @@ def result(round: Round, score: RoundScore) -> Iterator[str]:
         yield f"Left out: {round.result.left_out.described}."
 
 
-def backtest(figures: Data) -> str:
+def backtest(figures: Backtest) -> str:
     return (
-        f"{plural(figures['n'], 'poll')} answered, {figures['unanswered']} not.\n"
-        f"Mean absolute error: {figures['mean_absolute_error']:.1f} points. "
-        f"Always saying 50 gives {figures['baseline_error']:.1f}.\n"
-        f"Picked the majority in {figures['majority']['picked']} of {figures['majority']['n']}."
+        f"{plural(figures.n, 'poll')} answered, {figures.unanswered} not.\n"
+        f"Mean absolute error: {figures.mean_absolute_error:.1f} points. "
+        f"Always saying 50 gives {figures.baseline_error:.1f}.\n"
+        f"Picked the majority in {figures.majority.picked} of {figures.majority.n}."
     )

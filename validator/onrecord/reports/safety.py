@@ -4,6 +4,8 @@ import json
 import re
 from datetime import date
 
+import msgspec
+
 from onrecord.records.wording import printable
 
 
@@ -12,9 +14,13 @@ def defused(text: str) -> str:
     return re.sub(r"(?m)^(\s*):(?=:)", r"\1: ", text).replace("##[", "## [")
 
 
+def _plain(value: object) -> object:
+    return date.isoformat(value) if isinstance(value, date) else msgspec.to_builtins(value)
+
+
 def as_json(value: object) -> str:
     """No line of JSON starts with `::`, and an escape hides `##[` with no loss."""
-    return json.dumps(value, indent=2, allow_nan=False, default=date.isoformat).replace("##[", "#\\u0023[")
+    return json.dumps(value, indent=2, allow_nan=False, default=_plain).replace("##[", "#\\u0023[")
 
 
 def in_markdown(text: str) -> str:

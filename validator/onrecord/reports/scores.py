@@ -1,18 +1,19 @@
 """The scoreboard as tables for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from tabulate import tabulate
 
-from onrecord.records.fields import Data
 from onrecord.records.wording import one_line
-from onrecord.scoring.scoreboard import FEWEST_RANKED
+from onrecord.scoring.figures import Bin, Crowd, ForecasterScore, Interval, Outcomes, Scoreboard
+from onrecord.scoring.ranking import FEWEST_RANKED
 
 MOST_ROWS = 20
+WIDEST_CELL = 60
 UNKNOWN = "-"
 _KEY = (
     "Brier: 0 is perfect, and always saying 50% gives 0.25. Peer: above 0 beats the others.\n"
-    f"A rank takes {FEWEST_RANKED} forecasts that had peers. --forecaster ID shows one in full."
+    f"A rank takes {FEWEST_RANKED} forecasts that had peers."
 )
 
 
@@ -20,126 +21,141 @@ def _show(value: float | None, form: str = ".3f") -> str:
     return UNKNOWN if value is None else format(value, form)
 
 
-def _range(interval: Sequence[float] | None, form: str = ".3f") -> str:
+def _range(interval: Interval | None, form: str = ".3f") -> str:
     return f"{interval[0]:{form}} to {interval[1]:{form}}" if interval else UNKNOWN
 
 
 def _table(title: str, headers: str, rows: Sequence[Sequence[object]], left: int = 1) -> Iterator[str]:
-    if rows:
-        cells = [[one_line(str(cell))[:60] for cell in row] for row in rows[:MOST_ROWS]]
-        align = ["left"] * left + ["right"] * (len(cells[0]) - left)
-        more = f"\n... and {len(rows) - MOST_ROWS:,} more, in --format json" if rows[MOST_ROWS:] else ""
-        yield f"{title}\n{tabulate(cells, headers.split(', '), disable_numparse=True, colalign=align)}{more}"
+    """Nothing, where there are no rows. The first `left` columns hold words, and the others numbers."""
+    if not rows:
+        return
+    cells = [[one_line(str(cell))[:WIDEST_CELL] for cell in row] for row in rows[:MOST_ROWS]]
+    align = ["left"] * left + ["right"] * (len(cells[0]) - left)
+    lines = [title, tabulate(cells, headers.split(", "), disable_numparse=True, colalign=align)]
+    if len(rows) > MOST_ROWS:
+        lines.append(f"... and {len(rows) - MOST_ROWS:,} more, in the JSON")
+    yield "\n".join(lines)
 
 
-def _named(row: Data) -> str:
-    labels = [row["kind"]] if row["kind"] in ("agent", "bot") else []
-    labels += [f"{row['substituted']['share']:.0%} substituted"] if row["substituted"]["share"] else []
-    return str(row["id"]) + (f" ({', '.join(labels)})" if labels else "")
+def _named(row: ForecasterScore) -> str:
+    labels = []
+    if row.kind in ("agent", "bot"):
+        labels.append(row.kind)
+    if row.substituted.share:
+        labels.append(f"{row.substituted.share:.0%} substituted")
+    return f"{row.id} ({', '.join(labels)})" if labels else row.id
 
 
-def _ranking(title: str, rows: list[Data]) -> Iterator[str]:
+def _ranking(title: str, rows: Sequence[ForecasterScore]) -> Iterator[str]:
     cells = [
         (
-            row["rank"] or "too few",
+            row.rank or "too few",
             _named(row),
-            row["n"],
-            _show(row["peer"], "+.1f"),
-            _range(row["intervals"]["peer"], "+.1f"),
-            _show(row["brier"]),
-            _show(row["log"]),
-            _show(row["market"]["earned"], "+.0f"),
+            row.n,
+            _show(row.peer, "+.1f"),
+            _range(row.intervals.peer, "+.1f"),
+            _show(row.brier),
+            _show(row.log),
+            _show(row.market.earned, "+.0f"),
         )
         for row in rows
     ]
     return _table(title, "rank, forecaster, n, peer, 95% interval, Brier, log, play money", cells, left=2)
 
 
-def _calibration(title: str, bins: list[Data]) -> Iterator[str]:
+def _calibration(title: str, bins: Sequence[Bin]) -> Iterator[str]:
     rows = [
         (
-            f"{x['low']:.0%} to {x['high']:.0%}",
-            x["n"],
-            f"{x['mean_p']:.0%}",
-            f"{x['frequency']:.0%}",
-            _range(x["interval"], ".0%"),
+            f"{each.low:.0%} to {each.high:.0%}",
+            each.n,
+            _show(each.mean_p, ".0%"),
+            _show(each.frequency, ".0%"),
+            _range(each.interval, ".0%"),
         )
-        for x in bins
-        if x["n"]
+        for each in bins
+        if each.n
     ]
     return _table(title, "said, n, on average, came true, 95% interval", rows)
 
 
-def _shares(title: str, name: str, groups: list[Data]) -> Iterator[str]:
+def _outcomes(title: str, heading: str, groups: Mapping[str, Outcomes]) -> Iterator[str]:
     rows = [
-        (x[name], x["n"], x["confirmed"], x["crowd"]["n"], _show(x["crowd"]["brier"]))
-        for x in groups
-        if x["n"]
+        (name, group.n, group.confirmed, group.crowd.n, _show(group.crowd.brier))
+        for name, group in groups.items()
+        if group.n
     ]
-    return _table(title, f"{name}, n, confirmed, crowd n, crowd Brier", rows)
+    return _table(title, f"{heading}, n, confirmed, crowd n, crowd Brier", rows)
 
 
-def forecaster(row: Data) -> Iterator[str]:
-    parts = row["decomposition"] or {}
+def _rounds(scores: Scoreboard) -> Iterator[str]:
+    if not scores.rounds:
+        return
+    rows = [
+        (
+            each.id,
+            each.season,
+            each.verdict,
+            _show(each.votes, "d"),
+            _show(each.actual_a, ".1f"),
+            _show(each.error, ".1f"),
+            _show(each.crowd_error, ".1f"),
+        )
+        for each in reversed(scores.rounds)
+    ]
+    yield from _table("Rounds", "round, season, verdict, votes, actual A, error, crowd's error", rows, left=3)
+    totals = [
+        (each.id, each.ai, each.humanity, each.forfeit, each.void, each.open) for each in scores.seasons
+    ]
+    yield from _table("Seasons", "season, model, humanity, of which forfeits, void, open", totals)
+
+
+def _crowd(crowd: Crowd) -> Iterator[str]:
+    pools = {"mean": crowd.mean, "median": crowd.median, "market": crowd.market}
+    rows = [(name, pool.n, _show(pool.brier), pool.correct) for name, pool in pools.items() if pool.n]
+    return _table("The crowd", "pool, n, Brier, correct", rows)
+
+
+def forecaster(row: ForecasterScore) -> Iterator[str]:
+    parts = row.decomposition
     figures = [
-        ("Brier", row["n"], _show(row["brier"]), _range(row["intervals"]["brier"])),
-        *(
-            (f"its {name}", row["n"], _show(parts.get(name)), "")
-            for name in ("reliability", "resolution", "uncertainty")
-        ),
-        ("time-weighted Brier", row["time_weighted"]["n"], _show(row["time_weighted"]["brier"]), ""),
-        ("log", row["n"], _show(row["log"]), ""),
-        ("peer", row["peer_n"], _show(row["peer"], "+.1f"), _range(row["intervals"]["peer"], "+.1f")),
-        ("skill against the base rate", row["n"], _show(row["skill"]["base_rate"]), ""),
-        ("skill against the crowd", row["peer_n"], _show(row["skill"]["crowd"]), ""),
-        ("play money", row["market"]["n"], _show(row["market"]["earned"], "+.0f"), ""),
+        ("Brier", row.n, _show(row.brier), _range(row.intervals.brier)),
+        ("its reliability", row.n, _show(parts.reliability if parts else None), ""),
+        ("its resolution", row.n, _show(parts.resolution if parts else None), ""),
+        ("its uncertainty", row.n, _show(parts.uncertainty if parts else None), ""),
+        ("time-weighted Brier", row.time_weighted.n, _show(row.time_weighted.brier), ""),
+        ("log", row.n, _show(row.log), ""),
+        ("peer", row.peer_n, _show(row.peer, "+.1f"), _range(row.intervals.peer, "+.1f")),
+        ("skill against the base rate", row.n, _show(row.skill.base_rate), ""),
+        ("skill against the crowd", row.peer_n, _show(row.skill.crowd), ""),
+        ("play money", row.market.n, _show(row.market.earned, "+.0f"), ""),
     ]
     yield from _table(f"Scores of {_named(row)}", "score, n, value, 95% interval", figures)
-    yield from _calibration(f"Calibration of {row['id']}", row["calibration"])
-    for name in ("tag", "quarter"):
-        rows = [(each[name], each["n"], _show(each["brier"])) for each in row[f"by_{name}"]]
-        yield from _table(f"{row['id']} by {name}", f"{name}, n, Brier", rows)
+    yield from _calibration(f"Calibration of {row.id}", row.calibration)
+    tags = [(each.tag, each.n, _show(each.brier)) for each in row.by_tag]
+    yield from _table(f"{row.id} by tag", "tag, n, Brier", tags)
+    quarters = [(each.quarter, each.n, _show(each.brier)) for each in row.by_quarter]
+    yield from _table(f"{row.id} by quarter", "quarter, n, Brier", quarters)
 
 
-def board(scores: Data) -> Iterator[str]:
-    counts = [f"{count:,} {status}" for status, count in scores["predictions"].items() if count]
+def board(scores: Scoreboard) -> Iterator[str]:
+    counts = [f"{count:,} {status}" for status, count in scores.predictions.items() if count]
     yield f"Bets: {', '.join(counts) or 'none yet'}."
-    if scores["rounds"]:
-        rows = [
-            (
-                x["id"],
-                x["season"],
-                x["verdict"],
-                _show(x["votes"], "d"),
-                _show(x["actual_a"], ".1f"),
-                _show(x["error"], ".1f"),
-                _show(x["crowd_error"], ".1f"),
-            )
-            for x in reversed(scores["rounds"])
-        ]
-        yield from _table(
-            "Rounds", "round, season, verdict, votes, actual A, error, crowd's error", rows, left=3
-        )
-        totals = [
-            (x["id"], x["ai"], x["humanity"], x["forfeit"], x["void"], x["open"]) for x in scores["seasons"]
-        ]
-        yield from _table("Seasons", "season, model, humanity, of which forfeits, void, open", totals)
-    yield from _shares("By tag", "tag", scores["by_tag"])
-    yield from _shares("By quarter", "quarter", scores["by_quarter"])
-    yield from _shares(
-        "By priority", "third", [{"third": name, **x} for name, x in scores["priority"].items()]
+    yield from _rounds(scores)
+    yield from _outcomes("By tag", "tag", {each.tag: each for each in scores.by_tag})
+    yield from _outcomes("By quarter", "quarter", {each.quarter: each for each in scores.by_quarter})
+    yield from _outcomes(
+        "By priority", "third", {"top": scores.priority.top, "bottom": scores.priority.bottom}
     )
-    pools = [(name, x["n"], _show(x["brier"]), x["correct"]) for name, x in scores["crowd"].items() if x["n"]]
-    yield from _table("The crowd", "pool, n, Brier, correct", pools)
-    everyone = scores["forecasters"]
-    yield from _ranking("Forecasters", [row for row in everyone if not row["imported"]])
+    yield from _crowd(scores.crowd)
+    everyone = scores.forecasters
+    yield from _ranking("Forecasters", [row for row in everyone if not row.imported])
     yield from _ranking(
-        "Imported history, which nothing here witnessed", [row for row in everyone if row["imported"]]
+        "Imported history, which nothing here witnessed", [row for row in everyone if row.imported]
     )
-    active = [row for row in everyone if row["n"]]
+    active = [row for row in everyone if row.n]
     if len(active) == 1:
         yield from forecaster(active[0])
     elif active:
-        yield from _calibration("Calibration of the crowd's mean", scores["crowd_calibration"])
+        yield from _calibration("Calibration of the crowd's mean", scores.crowd_calibration)
     if everyone:
         yield _KEY

@@ -14,8 +14,9 @@ LEEWAY = dt.timedelta(hours=24)
 
 
 def outcome_of(bet: Prediction) -> int | None:
-    outcome = bet.resolution.outcome if bet.resolution and not bet.deprecated else ""
-    return {"confirmed": 1, "refuted": 0}.get(outcome)
+    if bet.deprecated or not bet.resolution:
+        return None
+    return {"confirmed": 1, "refuted": 0}.get(bet.resolution.outcome)
 
 
 @dataclass(frozen=True)
@@ -51,16 +52,20 @@ def count(bet: Prediction, files: list[Forecasts], ledger: Ledger) -> Scored | N
     if outcome is None or resolution is None:
         return None
     limits = [ledger.start_of(day) - LEEWAY for day in (resolution.known_on, resolution.date) if day]
-    cutoff = min(limits + ([ledger.end_of(bet.resolve_by)] if bet.resolve_by else []), default=None)
+    if bet.resolve_by:
+        limits.append(ledger.end_of(bet.resolve_by))
+    cutoff = min(limits, default=None)
     imported_cutoff = ledger.end_of(resolution.date) if resolution.date else None
 
     def counts(entry: Entry) -> bool:
-        time, limit = ledger.time_of(entry), imported_cutoff if entry.run else cutoff
+        time = ledger.time_of(entry)
+        limit = imported_cutoff if entry.run else cutoff
         return time is None or limit is None or time < limit
 
-    entries = {
-        file.forecaster: kept for file in files if (kept := list(filter(counts, ledger.in_order(file))))
-    }
+    entries = {}
+    for file in files:
+        if counted := [entry for entry in ledger.in_order(file) if counts(entry)]:
+            entries[file.forecaster] = counted
     return Scored(bet, outcome, cutoff, imported_cutoff, entries)
 
 

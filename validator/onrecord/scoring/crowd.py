@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from onrecord.scoring.counting import Scored
@@ -17,13 +17,19 @@ class Peers(NamedTuple):
     mean_log: float
 
 
+class Trade(NamedTuple):
+    forecaster: str
+    price: float
+    earned: float
+
+
 def open_finals(scored: Scored) -> dict[str, float]:
     """Each forecaster's final probability, but for those still sealed."""
     return {who: p for who, entries in scored.entries.items() if (p := entries[-1].known_p) is not None}
 
 
-def trades(scored: Scored) -> Iterator[tuple[str, float, float]]:
-    """Who moved the price, to what, and what that earned."""
+def trades(scored: Scored) -> list[Trade]:
+    """Each move of the price, in order."""
     moves = sorted(
         (entry.at, who, index, entry.p)
         for who, entries in scored.entries.items()
@@ -31,9 +37,12 @@ def trades(scored: Scored) -> Iterator[tuple[str, float, float]]:
         if entry.at and entry.p is not None
     )
     price = OPENING_PRICE
+    made = []
     for _, who, _, p in moves:
-        yield who, p, LIQUIDITY * (log_score(p, scored.outcome) - log_score(price, scored.outcome))
+        earned = LIQUIDITY * (log_score(p, scored.outcome) - log_score(price, scored.outcome))
+        made.append(Trade(who, p, earned))
         price = p
+    return made
 
 
 def peers(scored: Scored, sides: Mapping[str, str]) -> dict[str, Peers]:

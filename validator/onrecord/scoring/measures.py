@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
-from onrecord.records.fields import Data
+from onrecord.scoring.figures import Bin, Decomposition, Interval, Pool
 
 Pair = tuple[float, int]
 """A probability, and the outcome: 1 or 0."""
@@ -34,55 +34,54 @@ def skill(score: float | None, reference: float | None) -> float | None:
     return 1 - score / reference if score is not None and reference else None
 
 
-def pooled(pairs: Sequence[Pair]) -> Data:
+def pooled(pairs: Sequence[Pair]) -> Pool:
     # Rounding only sheds the float error in a mean that is exactly one half.
     correct = sum((round(p, 12) >= 0.5) == outcome for p, outcome in pairs)
-    return {"n": len(pairs), "brier": brier(pairs), "correct": correct if pairs else None}
+    return Pool(n=len(pairs), brier=brier(pairs), correct=correct if pairs else None)
 
 
-def calibration(pairs: Iterable[Pair]) -> list[Data]:
+def calibration(pairs: Iterable[Pair]) -> tuple[Bin, ...]:
     bins: list[list[Pair]] = [[] for _ in range(10)]
-    for pair in pairs:
-        bins[bisect_right(_EDGES, pair[0])].append(pair)
-    return [
-        {
-            "low": index / 10,
-            "high": (index + 1) / 10,
-            "n": len(members),
-            "mean_p": mean(p for p, _ in members),
-            "frequency": mean(outcome for _, outcome in members),
-            "interval": wilson(sum(outcome for _, outcome in members), len(members)),
-        }
+    for p, outcome in pairs:
+        bins[bisect_right(_EDGES, p)].append((p, outcome))
+    return tuple(
+        Bin(
+            low=index / 10,
+            high=(index + 1) / 10,
+            n=len(members),
+            mean_p=mean(p for p, _ in members),
+            frequency=mean(outcome for _, outcome in members),
+            interval=wilson(sum(outcome for _, outcome in members), len(members)),
+        )
         for index, members in enumerate(bins)
-    ]
+    )
 
 
-def decomposition(pairs: Sequence[Pair], bins: Sequence[Data]) -> Data:
-    """Murphy's, over the ten bins: brier = reliability − resolution + uncertainty + within_bins."""
+def decomposition(pairs: Sequence[Pair], bins: Sequence[Bin]) -> Decomposition:
+    """Of at least one pair, over its ten bins."""
     base = sum(outcome for _, outcome in pairs) / len(pairs)
-    used = [(each["n"] / len(pairs), each["mean_p"], each["frequency"]) for each in bins if each["n"]]
+    used = [
+        (each.n / len(pairs), each.mean_p, each.frequency)
+        for each in bins
+        if each.mean_p is not None and each.frequency is not None
+    ]
     reliability = math.fsum(share * (p - frequency) ** 2 for share, p, frequency in used)
     resolution = math.fsum(share * (frequency - base) ** 2 for share, _, frequency in used)
     uncertainty = base * (1 - base)
-    rest = (brier(pairs) or 0) - (reliability - resolution + uncertainty)
-    return {
-        "reliability": reliability,
-        "resolution": resolution,
-        "uncertainty": uncertainty,
-        "within_bins": rest,
-    }
+    within_bins = (brier(pairs) or 0) - (reliability - resolution + uncertainty)
+    return Decomposition(reliability, resolution, uncertainty, within_bins)
 
 
-def wilson(hits: int, n: int) -> list[float] | None:
+def wilson(hits: int, n: int) -> Interval | None:
     """The 95% interval of a share."""
     if not n:
         return None
     middle = (hits + _Z**2 / 2) / (n + _Z**2)
     half = _Z * math.sqrt(hits * (n - hits) / n + _Z**2 / 4) / (n + _Z**2)
-    return [max(0.0, middle - half), min(1.0, middle + half)]
+    return max(0.0, middle - half), min(1.0, middle + half)
 
 
-def bootstrap(values: Sequence[float], seed: int) -> list[float] | None:
+def bootstrap(values: Sequence[float], seed: int) -> Interval | None:
     """The 95% percentile interval of a mean."""
     if len(values) < FEWEST_RESAMPLED:
         return None
@@ -91,4 +90,5 @@ def bootstrap(values: Sequence[float], seed: int) -> list[float] | None:
     random, sample = numpy.random.default_rng(seed), numpy.array(values)
     batches = (random.integers(len(sample), size=(100, len(sample))) for _ in range(RESAMPLES // 100))
     means = numpy.concatenate([sample.take(batch).mean(axis=1) for batch in batches])
-    return [float(each) for each in numpy.quantile(means, (0.025, 0.975))]
+    low, high = numpy.quantile(means, (0.025, 0.975))
+    return float(low), float(high)

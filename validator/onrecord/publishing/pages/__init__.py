@@ -1,0 +1,1 @@
+"""The pages of the site, with a module for each section."""

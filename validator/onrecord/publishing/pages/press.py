@@ -1,0 +1,48 @@
+"""What every page is made from, and the pages made so far."""
+
+from onrecord.proofs.checkpoints import Chain
+from onrecord.publishing import views
+from onrecord.publishing.rendering import environment, with_front_matter
+from onrecord.records.bets import Source
+from onrecord.scoring.counting import files_by_bet
+from onrecord.scoring.scoreboard import scoreboard
+
+_FILED_UNDER = {"forecasters/": "scores/", "bets/": "predictions/"}
+
+
+class Press:
+    def __init__(self, chain: Chain) -> None:
+        ledger = chain.ledger
+        self.chain = chain
+        self.ledger = ledger
+        self.bets = ledger.by_deadline()
+        self.forecasts = files_by_bet(ledger)
+        self.scores = scoreboard(ledger)
+        imported = sum(ledger.is_import(bet.run) for bet in self.bets if not bet.deprecated)
+        self.headline = views.headline(self.scores.predictions, imported)
+        self.files: dict[str, bytes] = {}
+        self.templates = environment()
+        self.templates.globals |= {
+            "ledger": ledger,
+            "settings": ledger.settings,
+            "chain": chain,
+            "scores": self.scores,
+            "headline": self.headline,
+            "forecasters": {row.id: row for row in self.scores.forecasters},
+            "Source": Source,
+        }
+
+    def page(
+        self, address: str, template: str, *, title: str, about: str, script: str = "", **context: object
+    ) -> None:
+        root = "../" * address.count("/")
+        html = self.templates.get_template(f"{template}.html").render(root=root, **context)
+        top = address.partition("/")[0] + "/"
+        page = with_front_matter(
+            f"<div>\n{html}\n</div>",
+            title,
+            about,
+            section=_FILED_UNDER.get(top, top),
+            script=f"assets/{script}.js" if script else None,
+        )
+        self.files[f"{address}index.md"] = page.encode()

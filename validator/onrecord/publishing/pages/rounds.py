@@ -1,0 +1,28 @@
+"""The list of rounds, and a page for each."""
+
+from onrecord.proofs import ballots
+from onrecord.proofs.seals import revealed_preimage
+from onrecord.publishing.downloads import offers
+from onrecord.publishing.pages.press import Press
+from onrecord.scoring.rounds import judge
+
+
+def pages(press: Press) -> None:
+    ledger = press.ledger
+    rounds = [(round, judge(round, ledger)) for round in ledger.rounds()]
+    about = "A model's sealed predictions against the crowd's votes."
+    press.page("rounds/", "rounds", title="Rounds", about=about, rounds=rounds)
+    for round, score in rounds:
+        press.page(
+            f"rounds/{round.id}/",
+            "round",
+            title=round.question,
+            about=f"Round {round.id}: {round.option_a} or {round.option_b}?",
+            script="round",
+            round=round,
+            score=score,
+            season=ledger.season_of(round),
+            preimage=revealed_preimage(ledger.settings.name, round),
+            ballots=ballots,
+            receipts=offers(round, ledger),
+        )

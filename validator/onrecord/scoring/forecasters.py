@@ -1,0 +1,115 @@
+"""One forecaster's figures, from what they did on each bet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from onrecord.records.bets import Prediction
+from onrecord.records.forecasts import Forecaster
+from onrecord.records.identity import model_key
+from onrecord.scoring.breakdowns import by_quarter, by_tag
+from onrecord.scoring.crowd import Peers
+from onrecord.scoring.figures import (
+    Accuracy,
+    Earnings,
+    ForecasterScore,
+    Intervals,
+    QuarterAccuracy,
+    Skill,
+    Substituted,
+    TagAccuracy,
+)
+from onrecord.scoring.measures import (
+    Pair,
+    bootstrap,
+    brier,
+    calibration,
+    decomposition,
+    log_score,
+    mean,
+    skill,
+)
+
+
+class Final(NamedTuple):
+    """One forecaster's last word on one bet."""
+
+    bet: Prediction
+    pair: Pair
+    shut: bool
+    peers: Peers | None
+    time_weighted: float | None
+
+
+@dataclass
+class Tally:
+    """What is gathered about one forecaster, bet by bet."""
+
+    finals: list[Final] = field(default_factory=list)
+    earnings: list[float] = field(default_factory=list)
+    served_models: list[str] = field(default_factory=list)
+
+
+def score(who: Forecaster, tally: Tally, seed: int) -> ForecasterScore:
+    """All but the rank, which depends on everyone else."""
+    finals = tally.finals
+    pairs = [final.pair for final in finals]
+    bins = calibration(pairs)
+    edges = [100 * (log_score(*final.pair) - final.peers.mean_log) for final in finals if final.peers]
+    timed = [final.time_weighted for final in finals if final.time_weighted is not None]
+    shut = sum(final.shut for final in finals)
+    return ForecasterScore(
+        id=who.id,
+        name=who.name,
+        kind=who.kind,
+        imported=who.run is not None,
+        rank=None,
+        n=len(pairs),
+        brier=brier(pairs),
+        log=mean(log_score(*pair) for pair in pairs),
+        peer=mean(edges),
+        peer_n=len(edges),
+        sealed=shut,
+        intervals=Intervals(
+            brier=bootstrap([(p - outcome) ** 2 for p, outcome in pairs], seed),
+            peer=bootstrap(edges, seed),
+        ),
+        calibration=bins,
+        # Being always wrong is perfect resolution, so a shut seal could flatter these.
+        decomposition=decomposition(pairs, bins) if pairs and not shut else None,
+        skill=Skill(base_rate=_skill_against_base_rate(pairs), crowd=_skill_against_peers(finals)),
+        time_weighted=Accuracy(n=len(timed), brier=mean(timed)),
+        market=Earnings(len(tally.earnings), sum(tally.earnings) if tally.earnings else None),
+        substituted=_substituted(who, tally.served_models),
+        by_tag=tuple(TagAccuracy(tag, n=len(own), brier=_brier(own)) for tag, own in by_tag(finals)),
+        by_quarter=tuple(
+            QuarterAccuracy(quarter, n=len(own), brier=_brier(own)) for quarter, own in by_quarter(finals)
+        ),
+    )
+
+
+def _brier(finals: Sequence[Final]) -> float | None:
+    return brier(final.pair for final in finals)
+
+
+def _skill_against_base_rate(pairs: Sequence[Pair]) -> float | None:
+    rate = mean(outcome for _, outcome in pairs)
+    if rate is None:
+        return None
+    return skill(brier(pairs), rate * (1 - rate))
+
+
+def _skill_against_peers(finals: Sequence[Final]) -> float | None:
+    own, theirs = [], []
+    for final in finals:
+        if final.peers:
+            p, outcome = final.pair
+            own.append((p, outcome))
+            theirs.append((final.peers.mean_p, outcome))
+    return skill(brier(own), brier(theirs))
+
+
+def _substituted(who: Forecaster, served: Sequence[str]) -> Substituted:
+    if not who.model:
+        return Substituted(len(served), None)
+    return Substituted(len(served), mean(model_key(name) != model_key(who.model) for name in served))
