@@ -266,7 +266,7 @@ def backtest(
             tell(f"{question.question} {error}")
     if not pairs:
         raise CannotRun(f"None of the {len(past)} polls in {file} was answered.")
-    figures = {**backtest_figures(pairs), "unanswered": len(past) - len(pairs)}
+    figures = backtest_figures(pairs, unanswered=len(past) - len(pairs))
     if format == "json":
         say_json(figures)
     else:

@@ -159,6 +159,6 @@ def weigh(id: str, now: Now, format: str) -> None:
     ledger = open_ledger(now)
     payload = weighing.payload(ledger, ledger.need(Prediction, id))
     if format == "json":
-        say_json(receipts.unstamped(payload))
+        say_json(receipts.unstamped(payload.as_data()))
     else:
         say(evidence.weighing(payload))
