@@ -1,12 +1,14 @@
 """build, serve and edition."""
 
+import signal
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 from typing import Any
 
 import click
@@ -27,6 +29,8 @@ from onrecord.editing import writer
 from onrecord.engine.findings import errors_in
 from onrecord.errors import CannotRun, Stop
 from onrecord.publishing import building, editions
+from onrecord.publishing.assembly import Site
+from onrecord.publishing.scratch import scratch_in
 from onrecord.records.git import Repository
 from onrecord.records.trees import Folder
 from onrecord.records.wording import plural
@@ -34,20 +38,27 @@ from onrecord.records.wording import plural
 POLL_SECONDS = 0.5
 
 
-def _build(out: Path, now: Now, sources: bool = False, show_faults: bool = False) -> int:
-    """Returns the number of pages."""
-    building.require_replaceable(out)
+@contextmanager
+def _sigterm_as_ctrl_c() -> Iterator[None]:
+    """So that all is cleared away before the command exits, and not a moment after."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _render(now: Now, show_faults: bool = False) -> Site:
     ledger = readable_ledger(now) if show_faults else sound_ledger(now)
     site = building.render(ledger_root(), ledger, progress)
-    made = site.provenance
-    if show_faults and (made.uncommitted or not made.audit):
+    audit = site.provenance.audit
+    if show_faults and (site.provenance.uncommitted or not audit):
         raise CannotRun(
             "--show-faults shows what the audit finds, so it needs a full clone with all committed."
         )
-    building.replace(out, lambda folder: building.write_site(folder, site, sources))
-    if made.audit and (violations := errors_in(made.audit.findings)):
+    if audit and (violations := errors_in(audit.findings)):
         tell(f"The site shows {plural(len(violations), 'violation')} that `onrecord audit` found.")
-    return site.page_count
+    return site
 
 
 @click.command()
@@ -59,7 +70,13 @@ def _build(out: Path, now: Now, sources: bool = False, show_faults: bool = False
 @now_option
 def build(out: Path, sources: bool, show_faults: bool, now: Now) -> None:
     """Write the site."""
-    say(f"Wrote {plural(_build(out, now, sources, show_faults), 'page')} to {out}")
+    folder = out.resolve()
+    building.require_replaceable(folder)
+    with _sigterm_as_ctrl_c():
+        site = _render(now, show_faults)
+        with scratch_in(folder.parent) as scratch:
+            building.publish(site, folder, scratch, sources)
+    say(f"Wrote {plural(site.page_count, 'page')} to {out}")
 
 
 class _Quiet(SimpleHTTPRequestHandler):
@@ -73,11 +90,21 @@ class _Quiet(SimpleHTTPRequestHandler):
 
 def _state(root: Path) -> dict[str, tuple[int, int]]:
     state = {}
-    for path in (path for folder in building.INPUTS for path in Folder(root).files(folder)):
-        with suppress(FileNotFoundError):  # an editor's swap file may be gone already
-            status = (root / path).lstat()
-            state[path] = status.st_mtime_ns, status.st_size
+    for folder in building.INPUTS:
+        with suppress(FileNotFoundError):  # it is changing, so the next look will differ
+            for path in Folder(root).files(folder):
+                status = (root / path).lstat()
+                state[path] = status.st_mtime_ns, status.st_size
     return state
+
+
+def _changes(root: Path, seen: dict[str, tuple[int, int]]) -> Iterator[None]:
+    while True:
+        time.sleep(POLL_SECONDS)
+        state = _state(root)
+        if state != seen:
+            seen = state
+            yield
 
 
 @click.command()
@@ -88,19 +115,21 @@ def _state(root: Path) -> dict[str, tuple[int, int]]:
 def serve(port: int, now: Now | None) -> None:
     """Preview the site on this machine, and rebuild it when a record changes."""
     root = ledger_root()
-    with TemporaryDirectory() as scratch, suppress(KeyboardInterrupt):
-        out, built = Path(scratch, "site"), _state(root)
+    with suppress(KeyboardInterrupt), _sigterm_as_ctrl_c(), scratch_in(Path(gettempdir())) as scratch:
+        out = scratch.folder / "site"
         server = ThreadingHTTPServer(("127.0.0.1", port), partial(_Quiet, directory=str(out)))
-        _build(out, now or clock())
+        changes = _changes(root, _state(root))
+        building.publish(_render(now or clock()), out, scratch)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         say(f"Serving at http://127.0.0.1:{server.server_port}/ until Ctrl-C")
-        while True:
-            time.sleep(POLL_SECONDS)
-            if built != (built := _state(root)):
-                try:
-                    tell(f"Rebuilt {plural(_build(out, now or clock()), 'page')}.")
-                except Stop as error:
-                    tell(f"error: {error} The last good site is still served.")
+        for _ in changes:
+            try:
+                site = _render(now or clock())
+                building.publish(site, out, scratch)
+            except (Stop, OSError) as error:
+                tell(f"error: {error} The last good site is still served.")
+            else:
+                tell(f"Rebuilt {plural(site.page_count, 'page')}.")
 
 
 @click.command()

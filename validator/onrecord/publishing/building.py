@@ -4,13 +4,11 @@ import datetime as dt
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Mapping
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from multiprocessing import get_context
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 import yaml
@@ -21,7 +19,9 @@ from onrecord.errors import AtFault, CannotRun
 from onrecord.proofs.checkpoints import Chain
 from onrecord.publishing import editions, prose
 from onrecord.publishing.assembly import Provenance, Site, assemble
+from onrecord.publishing.background import in_background
 from onrecord.publishing.rendering import SITE, as_html, day
+from onrecord.publishing.scratch import Scratch
 from onrecord.records.change import WATCHED
 from onrecord.records.git import Repository
 from onrecord.records.ledger import Ledger
@@ -49,11 +49,9 @@ def _provenance(root: Path, now: dt.datetime) -> Provenance:
 
 
 def render(root: Path, ledger: Ledger, progress: Progress) -> Site:
-    """The audit runs on another core meanwhile. Ctrl-C ends that process without a word."""
-    quiet = (signal.SIGINT, signal.SIG_DFL)
-    with ProcessPoolExecutor(1, get_context("spawn"), signal.signal, quiet) as pool:
-        provenance = pool.submit(_provenance, root, ledger.now)
-        return assemble(Chain(ledger), provenance.result, progress)
+    """The audit runs on another core meanwhile."""
+    with in_background(partial(_provenance, root, ledger.now)) as provenance:
+        return assemble(Chain(ledger), provenance, progress)
 
 
 def project(site: Site) -> dict[str, bytes]:
@@ -86,17 +84,18 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> Path:
     return folder
 
 
-def write_site(folder: Path, site: Site, sources: bool) -> Path:
+def _write_site(folder: Path, site: Site, sources: bool, scratch: Scratch) -> Path:
     """The finished site or, for `sources`, the project from which any builder can make it."""
     write_files(folder, project(site))
     if sources:
         write_files(folder / "pages", site.downloads())
         return folder
     command = [sys.executable, "-P", "-m", "mkdocs", "build", "--strict"]
-    with ThreadPoolExecutor() as pool:  # MkDocs takes one core, and the downloads another
-        mkdocs = pool.submit(subprocess.run, command, cwd=folder, capture_output=True, text=True)
-        files = site.downloads()
-    if (done := mkdocs.result()).returncode:
+    mkdocs = partial(subprocess.run, command, cwd=folder, capture_output=True, text=True)
+    with in_background(mkdocs, scratch.hold) as finished:
+        files = site.downloads()  # on this core, while MkDocs takes another
+        done = finished()
+    if done.returncode:
         causes = re.findall(r"(?m)^(?:WARNING|ERROR) *- *(.+)", done.stderr) or done.stderr.splitlines()[-1:]
         raise AtFault(f"MkDocs could not build the site. {' '.join(causes)}")
     out = write_files(folder / "out", files)
@@ -126,15 +125,12 @@ def require_replaceable(out: Path) -> None:
         )
 
 
-def replace(out: Path, make: Callable[[Path], Path]) -> None:
-    """The old folder stays until the new one is whole."""
-    out = out.resolve()
-    require_replaceable(out)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".onrecord-", dir=out.parent) as scratch:
-        new = make(Path(scratch, "new"))
+def publish(site: Site, out: Path, scratch: Scratch, sources: bool = False) -> None:
+    """The old folder stays until the new one is whole. The scratch folder is on the same file system."""
+    with tempfile.TemporaryDirectory(dir=scratch.folder) as work:
+        new = _write_site(Path(work, "new"), site, sources, scratch)
         (new / MANIFEST).write_text("\n".join(sorted(_contents(new))), encoding="utf-8")
-        require_replaceable(out)  # a build can take minutes
+        require_replaceable(out)  # again, since a build can take minutes
         if out.exists():
-            out.rename(Path(scratch, "old"))
+            out.rename(Path(work, "old"))
         new.rename(out)
