@@ -33,6 +33,8 @@ lock: .venv/dev
 	$(INSTALL) .
 	touch $@
 
+.venv/dev: .venv/test
+
 .venv/test .venv/dev: .venv/base
 	$(INSTALL) '.[$(@F)]'
 	touch $@

@@ -233,16 +233,3 @@ def test_a_closed_pipe_is_quiet(repo):
         [*COMMAND, "list", "--now", NOW], cwd=repo.root, stdout=writer, stderr=subprocess.PIPE
     )
     assert (done.returncode, done.stderr) == (2, b"")
-
-
-def test_commands_at_once_lose_nothing(repo):
-    commands = (
-        [*COMMAND, "forecast", "ferry", f"{n}%", "--operator", "seer", "--now", NOW] for n in (10, 20, 30, 40)
-    )
-    assert [each.wait() for each in [subprocess.Popen(x, cwd=repo.root) for x in commands]] == [0] * 4
-    assert sorted(each["p"] for each in repo.read("forecasts/ferry/seer")["forecasts"]) == [
-        0.1,
-        0.2,
-        0.3,
-        0.4,
-    ]

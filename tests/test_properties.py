@@ -17,7 +17,7 @@ from onrecord.engine.checking import check, check_change
 from onrecord.engine.findings import errors_in
 from onrecord.errors import Stop
 from onrecord.importers import fatebook, metaculus, predictionbook, spreadsheet
-from onrecord.importers.sheets import Calendar
+from onrecord.importers.sheets import Calendar, Upload
 from onrecord.proofs import ballots, keys, receipts
 from onrecord.proofs.checkpoints import Chain
 from onrecord.proofs.verifying import Verdict, verify
@@ -233,12 +233,15 @@ def exports(tmp_path_factory):
         [{"confidence": 70, "created_at": "2020-01-01T00:00:00Z", "user_label": "a"}],
     )
     return [
-        (CLEAN.encode(), lambda x: spreadsheet.read("f", x, {}, calendar, "utf-8", None, None, "me")),
-        (FATEBOOK.encode(), lambda x: fatebook.read("f", x, calendar, "utf-8", True)),
-        (metaculus_zip(tmp_path_factory.mktemp("zip") / "m.zip"), lambda x: metaculus.read("f", x, calendar)),
+        (CLEAN.encode(), lambda x: spreadsheet.read(Upload("f", x), {}, calendar, None, None, "me")),
+        (FATEBOOK.encode(), lambda x: fatebook.read(Upload("f", x), calendar, True)),
+        (
+            metaculus_zip(tmp_path_factory.mktemp("zip") / "m.zip"),
+            lambda x: metaculus.read(Upload("f", x), calendar),
+        ),
         (
             json.dumps({"predictions": [{"description": "A", "responses": responses}]}).encode(),
-            lambda x: predictionbook.read("f", x, calendar, True),
+            lambda x: predictionbook.read(Upload("f", x), calendar, True),
         ),
     ]
 

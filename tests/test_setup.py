@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from kit import COMMAND, NOW, ROOT, Repo
+from kit import AFTER, COMMAND, NOW, ROOT, Repo
 from onrecord.reports.briefs import JOBS
 
 INIT = ("init", ".", "--name", "NEW", "--operator", "owner")
@@ -81,6 +81,7 @@ def test_the_commands_in_a_brief_work(repo, job):
     )
     commands = commands_in(text)
     for words in commands:
+        repo.now = AFTER if "refuted" in words else NOW
         repo.run(*words, *(["--offline"] if "--url" in words else []), env={"ONRECORD_OPERATOR": "checker"})
     assert commands and repo.judged("checker") == set()
 

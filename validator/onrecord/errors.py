@@ -1,7 +1,10 @@
-"""The two ways in which a command stops, each with the exit code that the contract gives it."""
+"""The ways in which a job stops, each with its exit code."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+
+_SETTING = re.compile(r"`(\w+)=([^`\s]*)`")
 
 
 class Stop(Exception):
@@ -17,9 +20,23 @@ class AtFault(Stop):
 
 
 class CannotRun(Stop):
-    """Nothing was judged, because something that the command needs is missing."""
+    """Nothing was judged, because something that the job needs is missing."""
 
     exit_code = 2
+
+
+class BadRequest(CannotRun):
+    """The request names something that does not exist, or asks for nothing that can be done."""
+
+
+def setting(name: str, value: object = "...") -> str:
+    """How a message names a part of a request: as Python would, until a door spells it its own way."""
+    return f"`{name}={value}`"
+
+
+def respelt(message: str, spell: Callable[[str, str], str]) -> str:
+    """`spell` takes each setting's name and value."""
+    return _SETTING.sub(lambda found: spell(found[1], found[2]), message)
 
 
 def did_you_mean(word: str, known: Iterable[str], most: int = 1) -> str:

@@ -1,4 +1,4 @@
-"""The command line: parse flags, call one thing, print. Only this layer prints or reads the clock."""
+"""The command line: each command turns flags into a request, and shows the result."""
 
 import gc
 import os
@@ -8,22 +8,25 @@ from typing import Any
 
 import click
 
-from onrecord.cli.output import tell
+from onrecord.cli.output import notice, tell
+from onrecord.engine.findings import Refused
 from onrecord.errors import CannotRun, Stop, did_you_mean
+from onrecord.reports.findings import refusal
 
 # A module loads only when its command runs, so `check` pays nothing for the site or the network.
 MODULES = {
     "checking": ("check", "audit", "explain"),
     "showing": ("list", "show", "seals", "brief"),
     "setup": ("init", "refresh", "acknowledge", "hook", "completion"),
-    "bets": ("new", "resolve", "amend", "deprecate"),
+    "bets": ("new", "amend", "deprecate"),
+    "resolving": ("resolve",),
     "sources": ("source", "weigh"),
     "rounds": ("key", "round"),
     "forecasts": ("forecast", "reveal"),
     "scores": ("score",),
     "transfer": ("import", "export"),
-    "proofs": ("receipt", "verify", "checkpoint", "authority"),
-    "site": ("build", "serve", "edition"),
+    "proofs": ("receipt", "verify", "checkpoint", "authority", "edition"),
+    "site": ("build", "serve"),
     "demo": ("demo",),
 }
 _HOMES = {name: module for module, names in MODULES.items() for name in names}
@@ -45,8 +48,12 @@ class Commands(click.Group):
         # Click would end these with exit 1, which here means that the ledger is at fault.
         try:
             return super().invoke(ctx)
+        except Refused as error:
+            tell(refusal(error.findings))
+            tell(f"error: {error.consequence}")
+            ctx.exit(error.exit_code)
         except Stop as error:
-            tell(f"error: {error}")
+            notice(f"error: {error}")
             ctx.exit(error.exit_code)
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,29 +1,20 @@
 """forecast and reveal."""
 
-import os
-from pathlib import Path
+from dataclasses import replace
+from functools import partial
 
 import click
 
-from onrecord.cli import services
-from onrecord.cli.options import PROBABILITY, completing
+from onrecord import environment
+from onrecord.cli.asking import ask, ask_bet
+from onrecord.cli.options import ID, PROBABILITY, TEXT, completing, optional_bet
 from onrecord.cli.output import progress, tell
-from onrecord.cli.writing import ID, TEXT, ask, edits
-from onrecord.editing import forecasts
-from onrecord.editing.edit import Edit
-from onrecord.editing.forecasts import Vault
-from onrecord.errors import CannotRun
-from onrecord.records.bets import Prediction
-from onrecord.records.forecasts import Entry, Forecaster
-from onrecord.remote import models, prompts
-from onrecord.remote.fetching import Unreachable
-
-optional_bet = click.argument("id", required=False, shell_complete=completing(Prediction))
-
-
-def _vault(edit: Edit) -> Vault:
-    folder = os.environ.get("ONRECORD_SECRETS") or Path(click.get_app_dir("onrecord"), "seals")
-    return Vault(Path(folder), services.ledger_key_if_set(edit.ledger))
+from onrecord.cli.writing import conclude, endpoint_options, writes
+from onrecord.editing.desk import Desk
+from onrecord.editing.edit import editing
+from onrecord.operations import forecasts
+from onrecord.operations.forecasts import AskModel, Forecast, Persona, RevealSeals
+from onrecord.records.forecasts import Forecaster
 
 
 @click.command()
@@ -35,10 +26,10 @@ def _vault(edit: Edit) -> Vault:
 @click.option("--name", type=TEXT, help="The name to show, for a new forecaster.")
 @click.option("--bot", is_flag=True, help="A new forecaster is a program, and not a person or a model.")
 @click.option("--agent", is_flag=True, help="Have a model forecast this bet, or every open bet.")
-@services.endpoint_options
-@edits()
+@endpoint_options
+@writes()
 def forecast(
-    edit: Edit,
+    desk: Desk,
     id: str | None,
     probability: float | None,
     note: str | None,
@@ -49,78 +40,35 @@ def forecast(
     agent: bool,
     endpoint: str | None,
     timeout: float,
-) -> str:
+) -> None:
     """Give the probability that a bet is confirmed, such as 70%."""
-    ledger, vault = edit.ledger, _vault(edit) if sealed else None
-    if agent and probability is not None:
-        raise click.UsageError("With --agent the model gives the probability.")
+    ledger, persona = desk.read(), Persona(forecaster, name, bot)
+    vault = environment.vault(ledger) if sealed else None
     if agent:
-        chosen = services.endpoints(endpoint, edit.model, timeout)
-        bets = (
-            [ledger.need(Prediction, id)]
-            if id
-            else [x for x in ledger.by_deadline() if ledger.status(x) == "open"]
-        )
-        edit.model, made = chosen[0].model, _ask_model(edit, bets, chosen)
+        if probability is not None:
+            raise click.UsageError("With --agent the model gives the probability.")
+        request = AskModel(environment.endpoints(endpoint, desk.model, timeout), id, persona, vault)
+        with editing(replace(desk, progress=partial(progress, long=2))) as edit:
+            made = forecasts.ask_model(edit, request)
     else:
-        bet = ledger.need(Prediction, ask(id, "ID", "Which bet?"))
+        bet = ask_bet(id, ledger)
         p = ask(probability, "PROBABILITY", "How likely is it to be confirmed?", PROBABILITY)
-        made = [(bet, Entry(at=ledger.now, p=p, note=note or None, served_model=edit.served_model))]
-    if made:
-        who = forecasts.forecaster_for(
-            edit, forecaster, name, "agent" if edit.model else "bot" if bot else "person", edit.model
-        )
-        for bet, entry in made:
-            if seal := forecasts.add(edit, bet, who, entry, vault).seal:
-                edit.results.append(f"{seal}  {bet.id}")
+        with editing(desk) as edit:
+            made = [forecasts.forecast(edit, Forecast(bet.id, p, note, persona, vault))]
     if vault:
         tell(
             f"What opens a seal is kept in {vault.folder}, outside the ledger. Back that folder up: "
             "a seal that you cannot open is scored as certain and wrong."
         )
-    return f"Forecast on {made[0][0].id if len(made) == 1 else 'the open bets'}"
-
-
-def _ask_model(
-    edit: Edit, bets: list[Prediction], chosen: list[models.Endpoint]
-) -> list[tuple[Prediction, Entry]]:
-    made: list[tuple[Prediction, Entry]] = []
-    for bet in progress(bets, long=2):
-        try:
-            answer = models.ask(chosen, prompts.for_bet(bet, edit.ledger))
-        except Unreachable as error:
-            if not made:
-                raise
-            tell(f"No forecast on {bet.id}. {error}")
-            continue
-        # A fallback that does not name itself is still known not to be the forecaster's model.
-        served = answer.served_model or (answer.model if answer.model != chosen[0].model else None)
-        made.append(
-            (
-                bet,
-                Entry(
-                    at=edit.ledger.now,
-                    p=round(answer.percent / 100, 3),
-                    note=answer.reasoning,
-                    served_model=served,
-                ),
-            )
-        )
-    return made
+    seals = [f"{each.entry.seal}  {each.bet}" for each in made if each.entry.seal]
+    conclude(edit, f"Forecast on {made[0].bet if len(made) == 1 else 'the open bets'}", results=seals)
 
 
 @click.command()
 @optional_bet
-@edits(agent=False)
-def reveal(edit: Edit, id: str | None) -> str:
+@writes(agent=False)
+def reveal(desk: Desk, id: str | None) -> None:
     """Open your sealed forecasts on every bet that is no longer open, or on this one now."""
-    vault = _vault(edit)
-    lost = forecasts.reveal_due(edit, vault, edit.ledger.need(Prediction, id) if id else None)
-    if lost:
-        message = (
-            f"{vault.folder} has nothing to open {', '.join(lost)}. Until it does, each is scored as wrong."
-        )
-        if not edit.contents:
-            raise CannotRun(message)
-        tell(message)
-    return "Reveal sealed forecasts"
+    with editing(desk) as edit:
+        forecasts.reveal(edit, RevealSeals(environment.vault(edit.ledger), id))
+    conclude(edit, "Reveal sealed forecasts")

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,20 +11,19 @@ import click
 
 from onrecord.cli.output import progress, tell
 from onrecord.editing import writer
-from onrecord.engine.checking import UNREADABLE, check
-from onrecord.engine.findings import Finding, errors_in
-from onrecord.errors import AtFault, Stop
+from onrecord.engine import gates
+from onrecord.environment import clock as clock
+from onrecord.errors import Stop
 from onrecord.records import typed
+from onrecord.records.addresses import holds_login
 from onrecord.records.bets import Prediction
 from onrecord.records.change import WATCHED
-from onrecord.records.fields import Record
+from onrecord.records.fields import Id, Login, Record, Slug, Url
 from onrecord.records.ledger import Ledger, find_root
+from onrecord.records.submission import Now as Now
 from onrecord.records.working import WorkingFolder
-from onrecord.reports.findings import as_text
 
-Now = dt.datetime | dt.date
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-MOST_SHOWN = 20
 
 
 class Typed(click.ParamType):  # type: ignore[type-arg]
@@ -40,11 +39,6 @@ class Typed(click.ParamType):  # type: ignore[type-arg]
             self.fail(f"{error}.", param, ctx)
 
 
-def _day(text: str) -> dt.date:
-    value = typed.moment(text)
-    return value.date() if isinstance(value, dt.datetime) else value
-
-
 def _moment(text: str) -> Now:
     value = typed.moment(text)
     if isinstance(value, dt.datetime) and value.tzinfo is None:
@@ -52,15 +46,21 @@ def _moment(text: str) -> Now:
     return value.astimezone(dt.UTC) if isinstance(value, dt.datetime) else value
 
 
-def clock() -> dt.datetime:
-    return dt.datetime.now(dt.UTC).replace(microsecond=0)
+def _address(text: str) -> str:
+    address = typed.shaped(text, Url)
+    if holds_login(address):
+        raise ValueError("the address holds a login, which the ledger would publish")
+    return address
 
 
-DAY, MOMENT, PROBABILITY = (
-    Typed("date", _day),
-    Typed("time", _moment),
-    Typed("probability", typed.probability),
-)
+TEXT = Typed("text", typed.text)
+ID = Typed("id", lambda text: typed.shaped(text, Id))
+LOGIN = Typed("login", lambda text: typed.shaped(text.strip().removeprefix("@"), Login))
+SLUG = Typed("kind", lambda text: typed.shaped(text, Slug))
+ADDRESS = Typed("address", _address)
+DAY = Typed("date", typed.day)
+MOMENT = Typed("time", _moment)
+PROBABILITY = Typed("probability", typed.probability)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 NOW_HELP = "The time to take as now, or a date for that day's start."
@@ -105,30 +105,12 @@ def open_ledger(now: Now) -> Ledger:
     return Ledger(WorkingFolder(ledger_root()), now).require_known_format()
 
 
-def refuse(findings: Iterable[Finding], consequence: str) -> None:
-    if errors := errors_in(findings):
-        more = [f"... and {len(errors) - MOST_SHOWN:,} more."] if errors[MOST_SHOWN:] else []
-        tell("\n\n".join([*map(as_text, errors[:MOST_SHOWN]), *more]) + "\n")
-        raise AtFault(consequence)
-
-
 def readable_ledger(now: Now) -> Ledger:
-    """For a listing, which a broken file would silently shorten."""
-    ledger = open_ledger(now)
-    if any(x.faults and not x.record for x in map(ledger.reading, progress(ledger.tree.files("data")))):
-        refuse((each for each in check(ledger) if each.rule in UNREADABLE), "Some records cannot be read.")
-    return ledger
+    return gates.readable(open_ledger(now), progress)
 
 
 def sound_ledger(now: Now) -> Ledger:
-    """For figures that others will rely on. An earlier --now may look back, so the future is no fault."""
-    ledger = open_ledger(now)
-    findings = check(ledger, progress, warnings=False)
-    refuse(
-        (each for each in findings if each.rule != "future-date"),
-        "The ledger does not pass `onrecord check`.",
-    )
-    return ledger
+    return gates.sound(open_ledger(now), progress)
 
 
 def completing(kind: type[Record]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
@@ -145,3 +127,4 @@ def completing(kind: type[Record]) -> Callable[[click.Context, click.Parameter, 
 
 
 bet_argument = click.argument("id", shell_complete=completing(Prediction))
+optional_bet = click.argument("id", required=False, shell_complete=completing(Prediction))

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,11 +10,13 @@ from typing import TypeVar
 
 import click
 
+from onrecord.errors import respelt
 from onrecord.records.wording import printable
 from onrecord.reports.safety import as_json, defused
 
 T = TypeVar("T")
 LONG_WORK = 500
+_ODD_FLAGS = {("day_first", "False"): "--month-first", ("columns", ""): "--column"}
 
 
 def in_actions() -> bool:
@@ -30,6 +33,20 @@ def say(text: str) -> None:
 
 def tell(text: str) -> None:
     click.echo(_safe(text), err=True)
+
+
+def as_flags(message: str) -> str:
+    """A message from below names parts of a request. Here they are flags."""
+
+    def spell(name: str, value: str) -> str:
+        flag = _ODD_FLAGS.get((name, value)) or _ODD_FLAGS.get((name, "")) or f"--{name.replace('_', '-')}"
+        return flag if value in ("True", "False", "...") else f"{flag} {shlex.quote(value)}"
+
+    return respelt(message, spell)
+
+
+def notice(message: str) -> None:
+    tell(as_flags(message))
 
 
 def say_json(value: object) -> None:

@@ -1,4 +1,4 @@
-"""receipt, verify, checkpoint and authority."""
+"""receipt, verify, checkpoint, authority and edition."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -13,37 +13,30 @@ from onrecord.cli.options import (
     ledger_root,
     now_option,
     open_ledger,
-    sound_ledger,
 )
-from onrecord.cli.output import in_actions, say, say_json, tell
+from onrecord.cli.output import as_flags, in_actions, say, say_json, tell
 from onrecord.cli.sources import allow_private_option
-from onrecord.cli.writing import edits
-from onrecord.editing import writer
-from onrecord.editing.edit import Edit
+from onrecord.cli.writing import (
+    conclude,
+    writes,
+)
+from onrecord.editing.desk import Desk
+from onrecord.editing.edit import editing
 from onrecord.errors import CannotRun, Stop
-from onrecord.proofs import checkpoints, receipts, timestamps, verifying
+from onrecord.operations import settings, snapshots
+from onrecord.proofs import receipts, timestamps, verifying
 from onrecord.proofs.checkpoints import Chain
 from onrecord.proofs.verifying import Step, Verdict
 from onrecord.records.bets import Prediction
 from onrecord.records.ledger import Ledger, NoLedger
 from onrecord.records.settings import Authority
-from onrecord.records.trees import LARGEST_FILE, read_up_to
+from onrecord.records.trees import read_up_to
 from onrecord.records.wording import one_line, plural
 from onrecord.remote import fetching
-from onrecord.remote.authority import stamp
 
 
 def _receipt(ledger: Ledger, name: str, number: int | None = None) -> str:
     return receipts.encode(receipts.receipt(receipts.find(ledger, name, number), Chain(ledger).timestamp))
-
-
-def _certificates(path: Path) -> str:
-    pem = read_up_to(path, LARGEST_FILE).decode("ascii", "replace").replace("\r\n", "\n").strip()
-    try:
-        timestamps.certificates(pem)
-    except timestamps.BadToken:
-        raise CannotRun(f"{path} holds no PEM certificate.") from None
-    return pem
 
 
 @click.command()
@@ -74,10 +67,11 @@ def verify(target: str, trust: tuple[Path, ...], allow_private: bool, now: Now, 
         with suppress(NoLedger):
             ledger = open_ledger(now)
         trusted = [each.certificates for each in timestamps.authorities(ledger.settings if ledger else None)]
-        trusted += map(_certificates, trust)
+        trusted += map(timestamps.read_certificates, trust)
         verdict, steps = verifying.verify(_obtain(target, ledger, allow_private), ledger, trusted)
     except (Stop, OSError) as error:
         verdict, steps = Verdict.UNREACHABLE, [Step("not proved", f"anything. {error}")]
+    steps = [Step(step.label, as_flags(step.text)) for step in steps]
     if format == "json":
         say_json({"verdict": verdict.name, "checks": [step._asdict() for step in steps]})
     else:
@@ -101,18 +95,12 @@ def _obtain(target: str, ledger: Ledger | None, allow_private: bool) -> bytes:
 @now_option
 def checkpoint(now: Now) -> None:
     """Have an authority stamp all that is new, and print the checkpoint's hash."""
-    root = ledger_root()
-    with writer.locked(root):
-        chain = Chain(sound_ledger(now))
-        if made := chain.extend(stamp):
-            writer.write(root, {made.path: checkpoints.encode(made)})
-    latest = made or chain.stored[-1]
+    stamped = snapshots.checkpoint(ledger_root(), open_ledger(now))
+    latest = stamped.latest
     say(f"{latest.sha256}  {latest.path}")
-    if made:
-        tell(
-            f"Stamped {plural(len(made.leaves), 'declaration')} at {made.time.isoformat()}. "
-            f"Commit {made.path} to main."
-        )
+    if stamped.is_new:
+        count = plural(len(latest.leaves), "declaration")
+        tell(f"Stamped {count} at {latest.time.isoformat()}. Commit {latest.path} to main.")
     else:
         tell("Nothing is new since this checkpoint.")
 
@@ -120,10 +108,23 @@ def checkpoint(now: Now) -> None:
 @click.command()
 @click.argument("url")
 @click.argument("certificates", type=FILE)
-@edits(agent=False)
-def authority(edit: Edit, url: str, certificates: Path) -> str:
+@writes(agent=False)
+def authority(desk: Desk, url: str, certificates: Path) -> None:
     """Stamp with another RFC 3161 authority. CERTIFICATES is PEM: the signer's first, the root last."""
-    pem = _certificates(certificates)
-    edit.append(edit.ledger.settings, ("authorities",), Authority(url, pem))
+    pem = timestamps.read_certificates(certificates)
     tell(f"Pinning {timestamps.describe(pem)}")
-    return "Pin a timestamp authority"
+    with editing(desk) as edit:
+        settings.pin_authority(edit, Authority(url, pem))
+    conclude(edit, "Pin a timestamp authority")
+
+
+@click.command()
+@now_option
+def edition(now: Now) -> None:
+    """Freeze a citable snapshot of every record, and print its citation."""
+    frozen = snapshots.edition(ledger_root(), open_ledger(now))
+    if frozen.is_new:
+        tell(f"Wrote editions/{frozen.latest.file}. Commit editions/ to publish it.")
+    else:
+        tell("No record has changed since:")
+    say(frozen.latest.citation)

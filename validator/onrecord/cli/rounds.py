@@ -1,18 +1,17 @@
 """key, and round: queue, open, vote, settle and backtest."""
 
-import datetime as dt
-import os
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import click
-from msgspec import structs
 
-from onrecord.cli import services
+from onrecord import environment
+from onrecord.cli.asking import ask
 from onrecord.cli.options import (
     FILE,
+    ID,
     MOMENT,
+    TEXT,
     Now,
     Typed,
     completing,
@@ -22,26 +21,22 @@ from onrecord.cli.options import (
     together,
 )
 from onrecord.cli.output import progress, say, say_json, tell
-from onrecord.cli.transfer import calendar_for, calendar_options, encoding_option, named_content
-from onrecord.cli.writing import ID, TEXT, ask, edits, operator_for, operator_option
-from onrecord.editing import rounds
-from onrecord.editing.edit import Edit
-from onrecord.errors import AtFault, CannotRun
+from onrecord.cli.transfer import calendar_options, encoding_option
+from onrecord.cli.writing import conclude, endpoint_options, operator_for, operator_option, writes
+from onrecord.editing.desk import Desk
+from onrecord.editing.edit import editing
 from onrecord.importers import polls
+from onrecord.importers.sheets import Upload
+from onrecord.operations import rounds, settings
 from onrecord.proofs import ballots
-from onrecord.proofs.keys import KEY_VARIABLE, LedgerKey
+from onrecord.proofs.keys import KEY_VARIABLE
 from onrecord.proofs.seals import revealed_preimage
 from onrecord.records import typed
-from onrecord.records.ledger import Ledger
 from onrecord.records.rounds import Poll, Round
-from onrecord.remote import github, models, prompts
-from onrecord.remote.fetching import Unreachable
+from onrecord.remote import prompts
 from onrecord.reports import rounds as report
 from onrecord.scoring.rounds import backtest as backtest_figures
 from onrecord.scoring.rounds import judge
-
-TIME_TO_MERGE = dt.timedelta(hours=1)
-TIME_TO_VOTE = dt.timedelta(hours=24)
 
 
 def _share(text: str) -> float:
@@ -61,17 +56,13 @@ question_options = together(
 )
 
 
-def _question(
-    ledger: Ledger, question: str | None, option_a: str | None, option_b: str | None, dial: bool
-) -> Poll:
-    asked = Poll(
+def _poll(question: str | None, option_a: str | None, option_b: str | None, dial: bool) -> Poll:
+    return Poll(
         ask(question, "--question", "What is the question?"),
         ask(option_a, "--option-a", "What is option A?"),
         ask(option_b, "--option-b", "What is option B?"),
         dial,
     )
-    rounds.require_fit(asked, ledger)
-    return asked
 
 
 @click.group()
@@ -81,22 +72,18 @@ def key() -> None:
 
 @key.command("new")
 @click.option("--replace", is_flag=True, help="Replace a key that is lost or leaked.")
-@edits(agent=False)
-def new_key(edit: Edit, replace: bool) -> str:
+@writes(agent=False)
+def new_key(desk: Desk, replace: bool) -> None:
     """Make the key: publish its public half, and print the secret one, once."""
-    if edit.ledger.settings.public_key and not replace:
-        raise CannotRun(
-            "This ledger has a key. --replace makes a new one, which opens nothing that the old one locked."
-        )
-    made = LedgerKey.generate()
-    edit.put(edit.ledger.settings, ("public_key",), made.public_text)
-    # Printed first: a public half whose secret was never seen would be worse than none.
-    edit.before_writing.append(lambda: say(made.secret_text))
+    with editing(desk) as edit:
+        made = settings.new_key(edit, settings.NewKey(replace))
+        # Printed first: a public half whose secret was never seen would be worse than none.
+        edit.before_writing.append(lambda: say(made.secret_text))
     tell(
         f"Keep the printed key as {KEY_VARIABLE}, in your environment or a repository secret. "
         "It is stored nowhere."
     )
-    return "Publish the ledger's key"
+    conclude(edit, "Publish the ledger's key")
 
 
 @click.group("round")
@@ -107,18 +94,20 @@ def round_group() -> None:
 @round_group.command()
 @question_options
 @click.option("--list", "listing", is_flag=True, help="Print the queue instead.")
-@edits(agent=False)
-def queue(edit: Edit, listing: bool, **wording: Any) -> str:
+@writes(agent=False)
+def queue(desk: Desk, listing: bool, **wording: Any) -> None:
     """Add a question to the private queue."""
-    ledger, key = edit.ledger, services.ledger_key(edit.ledger)
+    ledger = desk.read()
+    key = environment.ledger_key(ledger)
     if listing:
-        waiting = ((path, rounds.read_queued(ledger, key, path)) for path in rounds.queued(ledger))
-        edit.summary += [
-            f"{path}  {each.question}  {each.option_a} / {each.option_b}" for path, each in waiting
-        ]
-    else:
-        rounds.enqueue(edit, key, _question(ledger, **wording))
-    return "Queue a question"
+        for path in rounds.queued(ledger):
+            poll = rounds.read_queued(ledger, key, path)
+            say(f"{path}  {poll.question}  {poll.option_a} / {poll.option_b}")
+        return
+    request = rounds.Enqueue(key, _poll(**wording))
+    with editing(desk) as edit:
+        rounds.enqueue(edit, request)
+    conclude(edit, "Queue a question")
 
 
 @round_group.command("open")
@@ -136,43 +125,29 @@ def queue(edit: Edit, listing: bool, **wording: Any) -> str:
 @click.option(
     "--history", type=click.IntRange(0), default=prompts.HISTORY_CHARACTERS, help="Characters of past rounds."
 )
-@services.endpoint_options
-@edits()
-def open_round(edit: Edit, id: str | None, **flags: Any) -> str:
+@endpoint_options
+@writes()
+def open_round(desk: Desk, id: str | None, if_idle: bool, new_issue: bool, **flags: Any) -> None:
     """Seal a prediction on a question from the flags, or on the next in the queue."""
-    ledger, key = edit.ledger, services.ledger_key(edit.ledger)
+    ledger = desk.read()
+    key = environment.ledger_key(ledger)
     wording = {name: flags[name] for name in ("question", "option_a", "option_b", "dial")}
-    waiting = None if any(wording.values()) else next(iter(rounds.queued(ledger)), None)
-    running = any(ledger.now < each.closes for each in ledger.rounds())
-    if flags["if_idle"] and (running or not (waiting or wording["question"])):
-        tell("A round is running." if running else "The queue is empty.")
-        return ""
-    question = rounds.read_queued(ledger, key, waiting) if waiting else _question(ledger, **wording)
-    opens = ledger.moment(flags["opens"] or ledger.now + TIME_TO_MERGE)
-    closes = ledger.moment(flags["closes"] or opens + TIME_TO_VOTE)
-    draft = structs.replace(
-        question.as_round(id or rounds.next_id(ledger), opens, closes), vote_url=flags["vote_url"]
-    )
-    predicted, reasoning = flags["prediction"], flags["reasoning"]
-    if predicted is None:
-        past = prompts.past_rounds(ledger, flags["history"])
-        prompt = prompts.for_round(question, ledger.season_of(draft), past)
-        chosen = services.endpoints(flags["endpoint"], edit.model, flags["timeout"])
-        predicted, reasoning, edit.model, edit.served_model = models.ask(chosen, prompt)
-    round = rounds.seal(edit, key, draft, predicted, reasoning)
-    if waiting:
-        edit.contents[waiting] = None
-    if flags["new_issue"]:
-        edit.before_writing.append(lambda: _open_issue(edit, round))
-    edit.results.append(f"{round.seal}  {round.path}")
-    return f"Open round {round.id}"
-
-
-def _open_issue(edit: Edit, round: Round) -> None:
-    settings = edit.ledger.settings
-    if not (repository := os.environ.get("GITHUB_REPOSITORY") or settings.repository):
-        raise CannotRun("--new-issue needs `repository` in data/ledger.yaml. Nothing was written.")
-    edit.put(round, ("vote_url",), services.github().open_issue(repository, *report.issue(round, settings)))
+    from_queue = not any(wording.values()) and (if_idle or rounds.queued(ledger))
+    poll = None if from_queue else _poll(**wording)
+    if if_idle and (reason := rounds.why_not_idle(ledger, poll)):
+        tell(reason)
+        return
+    guess: rounds.OwnGuess | rounds.ModelsGuess
+    if flags["prediction"] is None:
+        endpoints = environment.endpoints(flags["endpoint"], desk.model, flags["timeout"])
+        guess = rounds.ModelsGuess(endpoints, flags["history"])
+    else:
+        guess = rounds.OwnGuess(flags["prediction"], flags["reasoning"])
+    host = environment.github(ledger) if new_issue else None
+    request = rounds.OpenRound(key, guess, poll, id, flags["opens"], flags["closes"], flags["vote_url"], host)
+    with editing(desk) as edit:
+        round = rounds.open_round(edit, request)
+    conclude(edit, f"Open round {round.id}", results=[f"{round.seal}  {round.path}"])
 
 
 @round_group.command()
@@ -187,10 +162,7 @@ def vote(id: str, choice: str | None, guess: int | None, operator: str | None, n
     """Print a secret ballot. CHOICE is a, b or an option; on a dial, 0 to 100 where 100 is option A."""
     ledger = open_ledger(now)
     round = ledger.need(Round, id)
-    if not round.opens <= ledger.now < round.closes:
-        raise AtFault(
-            f"Round {id} takes votes from {round.opens.isoformat()} until {round.closes.isoformat()}."
-        )
+    rounds.require_taking_votes(ledger, round)
     tell(f"{round.question}\n  a: {round.option_a}\n  b: {round.option_b}\n{ballots.CONSENT}")
     read = Typed("choice", lambda text: polls.vote(round, text, guess, ballots.CONSENT_VERSION))
     cast = read.convert(ask(choice, "CHOICE", "What is your choice?", read), None, None)
@@ -205,50 +177,30 @@ def vote(id: str, choice: str | None, guess: int | None, operator: str | None, n
 @click.option("--csv", type=FILE, help="More votes: the columns voter and choice, and perhaps guess and at.")
 @calendar_options
 @encoding_option
-@edits(agent=False)
-def settle(
-    edit: Edit,
-    id: str | None,
-    comments: Path | None,
-    csv: Path | None,
-    timezone: ZoneInfo | None,
-    day_first: bool | None,
-    encoding: str,
-) -> str:
+@writes(agent=False)
+def settle(desk: Desk, id: str | None, comments: Path | None, csv: Path | None, **reading: Any) -> None:
     """Count the ballots and reveal the prediction, for one round or all that have closed."""
-    ledger, key = edit.ledger, services.ledger_key(edit.ledger)
-    unsettled = [each for each in ([ledger.need(Round, id)] if id else ledger.rounds()) if not each.result]
-    due = [
-        each for each in unsettled if each.closes <= ledger.now and (id or comments or csv or each.vote_url)
-    ]
-    if id and unsettled and not due:
-        raise AtFault(f"Round {id} is open until {unsettled[0].closes.isoformat()}. Settle it then.")
-    if due[1:] and (comments or csv):
-        raise click.UsageError("Several rounds have closed. Name the one that these votes are for.")
-    for round in due:
-        if not (comments or csv or round.vote_url):
-            raise CannotRun(f"Round {round.id} has no `vote_url`. Give its votes with --comments or --csv.")
-        postings: list[ballots.Posting] = []
-        if csv:
-            postings += polls.postings(
-                *named_content(csv), round, calendar_for(ledger, timezone, day_first), encoding
-            )
-        if comments:
-            postings += github.postings_in(*named_content(comments))
-        elif round.vote_url and (not csv or github.is_issue(round.vote_url)):
-            postings += services.github().postings(round.vote_url)
-        settled = rounds.settle(edit, key, round, postings)
-        edit.summary += [
-            *report.result(settled, judge(settled, ledger)),
-            revealed_preimage(ledger.settings.name, settled) or "",
-        ]
-    return f"Settle round {', '.join(each.id for each in due)}"
+    ledger = desk.read()
+    request = rounds.Settle(
+        key=environment.ledger_key(ledger),
+        host=environment.github(ledger),
+        id=id,
+        comments=Upload.of(comments) if comments else None,
+        csv=Upload.of(csv, **reading) if csv else None,
+    )
+    with editing(desk) as edit:
+        settled = rounds.settle(edit, request)
+    summary: list[str] = []
+    for round in settled:
+        summary += report.result(round, judge(round, ledger))
+        summary.append(revealed_preimage(ledger.settings.name, round) or "")
+    conclude(edit, f"Settle round {', '.join(each.id for each in settled)}", summary=summary)
 
 
 @round_group.command()
 @click.argument("file", type=FILE)
 @click.option("--model", help="By default $ONRECORD_MODEL.")
-@services.endpoint_options
+@endpoint_options
 @encoding_option
 @now_option
 @format_option("json")
@@ -256,17 +208,11 @@ def backtest(
     file: Path, model: str | None, endpoint: str | None, timeout: float, encoding: str, now: Now, format: str
 ) -> None:
     """Try the model on past polls: a CSV of question, option_a, option_b and actual_a."""
-    past = list(polls.past_polls(*named_content(file), encoding))
-    chosen, season = services.endpoints(endpoint, model, timeout), open_ledger(now).settings.all_seasons[-1]
-    pairs = []
-    for question, actual in progress(past, long=2):
-        try:
-            pairs.append((models.ask(chosen, prompts.for_round(question, season, [])).percent, actual))
-        except Unreachable as error:
-            tell(f"{question.question} {error}")
-    if not pairs:
-        raise CannotRun(f"None of the {len(past)} polls in {file} was answered.")
-    figures = backtest_figures(pairs, unanswered=len(past) - len(pairs))
+    request = rounds.Backtest(Upload.of(file, encoding), environment.endpoints(endpoint, model, timeout))
+    tried = rounds.backtest(open_ledger(now), request, lambda past: progress(past, long=2))
+    for failure in tried.unanswered:
+        tell(failure)
+    figures = backtest_figures(tried.shares, len(tried.unanswered))
     if format == "json":
         say_json(figures)
     else:

@@ -1,4 +1,4 @@
-"""build, serve and edition."""
+"""build and serve."""
 
 import signal
 import threading
@@ -25,13 +25,11 @@ from onrecord.cli.options import (
     sound_ledger,
 )
 from onrecord.cli.output import progress, say, tell
-from onrecord.editing import writer
 from onrecord.engine.findings import errors_in
 from onrecord.errors import CannotRun, Stop
-from onrecord.publishing import building, editions
+from onrecord.publishing import building
 from onrecord.publishing.assembly import Site
 from onrecord.publishing.scratch import scratch_in
-from onrecord.records.git import Repository
 from onrecord.records.trees import Folder
 from onrecord.records.wording import plural
 
@@ -130,20 +128,3 @@ def serve(port: int, now: Now | None) -> None:
                 tell(f"error: {error} The last good site is still served.")
             else:
                 tell(f"Rebuilt {plural(site.page_count, 'page')}.")
-
-
-@click.command()
-@now_option
-def edition(now: Now) -> None:
-    """Freeze a citable snapshot of every record, and print its citation."""
-    root = ledger_root()
-    with writer.locked(root):
-        commit, uncommitted = building.origin(Repository(root))
-        made, files = editions.freeze(sound_ledger(now), None if uncommitted else commit)
-        writer.write(root, files)
-    tell(
-        f"Wrote editions/{made.file}. Commit editions/ to publish it."
-        if files
-        else "No record has changed since:"
-    )
-    say(made.citation)

@@ -1,12 +1,15 @@
 """source add, source attach, source check and weigh."""
 
-import re
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Any
 
 import click
 
+from onrecord.cli.asking import ask, ask_bet, ask_maybe, interactive
 from onrecord.cli.options import (
     DAY,
+    SLUG,
+    TEXT,
     Now,
     bet_argument,
     completing,
@@ -17,19 +20,19 @@ from onrecord.cli.options import (
     readable_ledger,
     together,
 )
-from onrecord.cli.output import add_to_summary, progress, say, say_json, say_untrusted, tell
-from onrecord.cli.writing import TEXT, ask, ask_maybe, edits, interactive
-from onrecord.editing import bets
-from onrecord.editing.edit import Edit
+from onrecord.cli.output import add_to_summary, notice, progress, say, say_json, say_untrusted, tell
+from onrecord.cli.writing import conclude, writes
+from onrecord.editing.desk import Desk
+from onrecord.editing.edit import editing
 from onrecord.errors import AtFault
+from onrecord.operations import sources
+from onrecord.operations.sources import DEFAULT_KIND, SEARCH, Attach, Citation, Cite
 from onrecord.proofs import receipts, weighing
-from onrecord.records.bets import Checked, Prediction, Source
+from onrecord.records.bets import Prediction, Source
 from onrecord.records.change import from_git
-from onrecord.records.fields import Data
 from onrecord.remote import quotes
-from onrecord.reports import evidence
+from onrecord.reports import evidence, story
 
-DEFAULT_KIND = "web-page"
 allow_private_option = click.option(
     "--allow-private", is_flag=True, help="Fetch from private, loopback and link-local addresses too."
 )
@@ -49,44 +52,40 @@ stance_option = click.option(
 criterion_option = click.option("--criterion", type=int, help="The criterion that it bears on, from 1.")
 
 
-def describe_source(edit: Edit, url: str, offline: bool, allow_private: bool, **fields: Any) -> Data:
-    """A source's fields: the user's, and then what the page says of itself."""
-    if any(re.match(r"\w+://[^/?#]*@", each or "") for each in (url, fields["archive_url"])):
-        raise AtFault(
-            "The address holds a login, which the ledger would publish. Give one that anyone can open."
-        )
-    if fields["quote"] is None and fields["kind"] is None and interactive():
-        fields["kind"] = ask_maybe("What kind of source is it?", DEFAULT_KIND)
-    quote = fields["quote"] = ask(fields["quote"], "--quote", "Which words on the page bear on the bet?")
-    fields["kind"] = fields["kind"] or DEFAULT_KIND
-    try:
-        # A record of a search says what was not found, so its words are on no page.
-        page = None if offline or fields["kind"] == "search" else quotes.read(url, allow_private)
-    except quotes.Unreachable as error:
-        page = None
-        tell(f"{url} could not be read: {error}.")
-    if page and not page.holds(quote):
-        raise AtFault(f"The quote is not on {url}. Copy it again, or record it unchecked with --offline.")
-    if page:
-        fields["checked"] = Checked(edit.ledger.today, page.sha256)
-        for name in ("title", "publisher", "published"):
-            fields[name] = fields[name] or getattr(page, name)
-    tell("The quote is on the page." if page else "The source is recorded unchecked.")
-    return {**fields, "url": url, "title": fields["title"] or url.partition("://")[2] or url}
-
-
-def _attach(
-    edit: Edit, bet: Prediction, id: str, stance: Literal["for", "against"] | None, criterion: int | None
-) -> None:
-    side = ask(stance, "--stance", "Is it for or against?", click.Choice(["for", "against"]))
-    only = 1 if len(bet.criteria) == 1 else None
-    bets.attach(
-        edit,
-        bet,
-        id,
-        side,
-        ask(only if criterion is None else criterion, "--criterion", "Which criterion?", int),
+def ask_cite(
+    url: str, quote: str | None, kind: str | None, quote_optional: bool = False, **flags: Any
+) -> Cite | Citation:
+    """Words that are typed at a prompt are looked for at once, and asked for again if they are not found."""
+    if quote is None and kind is None and interactive():
+        kind = ask_maybe("What kind of source is it?", DEFAULT_KIND, SLUG)
+    cite = Cite(url, quote or "", kind or DEFAULT_KIND, **flags)
+    if quote is not None or (quote_optional and cite.kind == SEARCH):
+        return cite
+    question = (
+        "What did you search for, and where?"
+        if kind == SEARCH
+        else "Which words on the page bear on the bet?"
     )
+    while True:
+        cite = replace(cite, quote=ask(None, "--quote", question))
+        try:
+            citation = sources.look_up(cite)
+        except AtFault:
+            tell("Error: Those words are not on the page.")
+            if not click.confirm("Record them unchecked all the same?", err=True):
+                continue
+            citation = sources.look_up(replace(cite, offline=True))
+        notice(citation.notice)
+        return citation
+
+
+def _ask_lead(bet: Prediction, stance: Any, criterion: int | None) -> tuple[Any, int]:
+    stance = ask(stance, "--stance", "Is it for or against?", click.Choice(["for", "against"]))
+    if criterion is None and len(bet.criteria) <= 1:
+        return stance, 1
+    if criterion is None and interactive():
+        tell("\n".join(story.criteria(bet)))
+    return stance, ask(criterion, "--criterion", "Which criterion?", click.IntRange(1, len(bet.criteria)))
 
 
 @click.group()
@@ -100,17 +99,17 @@ def source() -> None:
 @click.option("--bet", shell_complete=completing(Prediction), help="Attach it to this bet, for `weigh`.")
 @stance_option
 @criterion_option
-@edits()
-def add(edit: Edit, url: str, bet: str | None, stance: Any, criterion: int | None, **flags: Any) -> str:
+@writes()
+def add(desk: Desk, url: str, bet: str | None, stance: Any, criterion: int | None, **flags: Any) -> None:
     """Record a source, and confirm that its quote is on the page."""
-    target = (
-        edit.ledger.need(Prediction, ask(bet, "--bet", "Which bet?")) if bet or stance or criterion else None
-    )
-    id = bets.add_source(edit, describe_source(edit, url, **flags))
-    if target:
-        _attach(edit, target, id, stance, criterion)
-    edit.results.append(id)
-    return f"Add {id}"
+    target = ask_bet(bet, desk.read(), ("open", "overdue"), "--bet") if bet or stance or criterion else None
+    cite = ask_cite(url, **flags)
+    lead = (target.id, *_ask_lead(target, stance, criterion)) if target else None
+    with editing(desk) as edit:
+        id = sources.add(edit, cite)
+        if lead:
+            sources.attach(edit, Attach(id, *lead))
+    conclude(edit, f"Add {id}", results=[id])
 
 
 @source.command()
@@ -118,11 +117,13 @@ def add(edit: Edit, url: str, bet: str | None, stance: Any, criterion: int | Non
 @click.argument("bet", shell_complete=completing(Prediction))
 @stance_option
 @criterion_option
-@edits()
-def attach(edit: Edit, id: str, bet: str, stance: Any, criterion: int | None) -> str:
+@writes()
+def attach(desk: Desk, id: str, bet: str, stance: Any, criterion: int | None) -> None:
     """Attach a recorded source to a bet's criterion, for `weigh`."""
-    _attach(edit, edit.ledger.need(Prediction, bet), edit.ledger.need(Source, id).id, stance, criterion)
-    return f"Attach {id} to {bet}"
+    request = Attach(id, bet, *_ask_lead(desk.read().need(Prediction, bet), stance, criterion))
+    with editing(desk) as edit:
+        sources.attach(edit, request)
+    conclude(edit, f"Attach {id} to {bet}")
 
 
 @source.command()
@@ -137,11 +138,12 @@ def check(
 ) -> None:
     """Try the sources again. This is advice: it rewrites nothing, and never fails for a page."""
     if base:
-        sources = list(from_git(ledger_root(), base, head, now).added(Source))
+        listed = list(from_git(ledger_root(), base, head, now).added(Source))
     else:
         ledger = readable_ledger(now)
-        sources = [ledger.need(Source, id) for id in ids] or ledger.all(Source)
-    results = [quotes.recheck(each, allow_private) for each in progress(sources, long=2)]
+        listed = [ledger.need(Source, id) for id in ids] or ledger.all(Source)
+    quoted = [each for each in listed if each.kind != SEARCH]  # a search's words are on no page
+    results = [quotes.recheck(each, allow_private) for each in progress(quoted, long=2)]
     if format == "json":
         say_json(results)
     else:

@@ -1,12 +1,14 @@
 """import and export."""
 
 from pathlib import Path
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import click
 
 from onrecord.cli.options import (
     FILE,
+    TEXT,
     Now,
     Typed,
     now_option,
@@ -14,18 +16,22 @@ from onrecord.cli.options import (
     sound_ledger,
     together,
 )
-from onrecord.cli.output import progress, say, tell
-from onrecord.cli.writing import TEXT, edits
+from onrecord.cli.output import as_flags, say, tell
+from onrecord.cli.writing import (
+    conclude,
+    writes,
+)
 from onrecord.editing import writer
-from onrecord.editing.edit import Edit
+from onrecord.editing.desk import Desk
+from onrecord.editing.edit import editing
+from onrecord.editing.locking import Lock
 from onrecord.errors import did_you_mean
-from onrecord.importers import fatebook, metaculus, predictionbook, spreadsheet
-from onrecord.importers.batch import Batch
-from onrecord.importers.sheets import LARGEST_IMPORT, Calendar
-from onrecord.importers.storing import Importer
+from onrecord.importers import spreadsheet
+from onrecord.importers.sheets import Upload
+from onrecord.operations import importing
+from onrecord.operations.importing import Import
 from onrecord.publishing.exports import Export
-from onrecord.records.ledger import Ledger, find_zone
-from onrecord.records.trees import read_up_to
+from onrecord.records.ledger import find_zone
 from onrecord.records.wording import plural
 
 FIELDS = ", ".join(spreadsheet.FIELDS)
@@ -63,27 +69,22 @@ calendar_options = together(
     click.option("--day-first/--month-first", default=None, help="How to read a date such as 03/04/2027."),
 )
 private_option = click.option("--include-private", is_flag=True, help="Publish the private questions too.")
-importing = together(click.argument("file", type=FILE), calendar_options)
+file_options = together(click.argument("file", type=FILE), calendar_options)
 
 
-def calendar_for(ledger: Ledger, timezone: ZoneInfo | None, day_first: bool | None) -> Calendar:
-    return Calendar(ledger.zone, timezone or ledger.zone, day_first)
-
-
-def named_content(file: Path) -> tuple[str, bytes]:
-    return str(file), read_up_to(file, LARGEST_IMPORT)
-
-
-def _store(edit: Edit, history: Batch) -> str:
+def _import(desk: Desk, request: Import) -> None:
     tell("A ledger is public: whatever you commit and push, anyone can read, for good.")
-    importer = Importer(edit, history)
-    importer.store(progress)
-    taken = ", ".join(
-        plural(importer.taken[noun], noun) for noun in ("question", "resolution", "forecast", "forecaster")
-    )
-    left_out = [f"Left out {reason}: {count:,}" for reason, count in history.left_out.items() if count]
-    edit.summary = [*history.notes, f"Took {taken}.", *(left_out or ["Left out nothing."])]
-    return f"Import history from {history.origin}"
+    with editing(desk) as edit:
+        done = importing.import_file(edit, request)
+    taken = [
+        plural(done.questions, "question"),
+        plural(done.resolutions, "resolution"),
+        plural(done.forecasts, "forecast"),
+        plural(done.forecasters, "forecaster"),
+    ]
+    left_out = [f"Left out {reason}: {count:,}" for reason, count in done.left_out.items()]
+    summary = [*done.notes, f"Took {', '.join(taken)}.", *(left_out or ["Left out nothing."])]
+    conclude(edit, f"Import history from {request.origin}", summary=map(as_flags, summary))
 
 
 @click.group("import")
@@ -92,7 +93,7 @@ def import_group() -> None:
 
 
 @import_group.command("csv")
-@importing
+@file_options
 @click.option(
     "--column",
     "columns",
@@ -105,61 +106,39 @@ def import_group() -> None:
     "--scale", type=click.Choice(["percent", "fraction"]), help="What a probability with no % sign is."
 )
 @encoding_option
-@edits(agent=False)
+@writes(agent=False)
 def import_csv(
-    edit: Edit,
-    file: Path,
-    timezone: ZoneInfo | None,
-    day_first: bool | None,
-    columns: tuple[tuple[str, str], ...],
-    forecaster: str | None,
-    scale: str | None,
-    encoding: str,
-) -> str:
+    desk: Desk, columns: tuple[tuple[str, str], ...], forecaster: str | None, scale: Any, **file: Any
+) -> None:
     """Import a spreadsheet with one row for each forecast."""
-    calendar = calendar_for(edit.ledger, timezone, day_first)
-    history = spreadsheet.read(
-        *named_content(file), dict(columns), calendar, encoding, scale, forecaster, edit.operator
-    )
-    return _store(edit, history)
+    _import(desk, Import("csv", Upload.of(**file), columns=dict(columns), forecaster=forecaster, scale=scale))
 
 
 @import_group.command("fatebook")
-@importing
+@file_options
 @encoding_option
 @private_option
-@edits(agent=False)
-def import_fatebook(
-    edit: Edit,
-    file: Path,
-    timezone: ZoneInfo | None,
-    day_first: bool | None,
-    encoding: str,
-    include_private: bool,
-) -> str:
+@writes(agent=False)
+def import_fatebook(desk: Desk, include_private: bool, **file: Any) -> None:
     """Import Fatebook's CSV export."""
-    calendar = calendar_for(edit.ledger, timezone, day_first)
-    return _store(edit, fatebook.read(*named_content(file), calendar, encoding, include_private))
+    _import(desk, Import("fatebook", Upload.of(**file), include_private))
 
 
 @import_group.command("predictionbook")
-@importing
+@file_options
 @private_option
-@edits(agent=False)
-def import_predictionbook(
-    edit: Edit, file: Path, timezone: ZoneInfo | None, day_first: bool | None, include_private: bool
-) -> str:
+@writes(agent=False)
+def import_predictionbook(desk: Desk, include_private: bool, **file: Any) -> None:
     """Import PredictionBook's JSON export."""
-    calendar = calendar_for(edit.ledger, timezone, day_first)
-    return _store(edit, predictionbook.read(*named_content(file), calendar, include_private))
+    _import(desk, Import("predictionbook", Upload.of(**file), include_private))
 
 
 @import_group.command("metaculus")
-@importing
-@edits(agent=False)
-def import_metaculus(edit: Edit, file: Path, timezone: ZoneInfo | None, day_first: bool | None) -> str:
+@file_options
+@writes(agent=False)
+def import_metaculus(desk: Desk, **file: Any) -> None:
     """Import Metaculus's zip export."""
-    return _store(edit, metaculus.read(*named_content(file), calendar_for(edit.ledger, timezone, day_first)))
+    _import(desk, Import("metaculus", Upload.of(**file)))
 
 
 @click.command()
@@ -175,6 +154,7 @@ def import_metaculus(edit: Edit, file: Path, timezone: ZoneInfo | None, day_firs
 def export(out: Path, formats: tuple[str, ...], now: Now) -> None:
     """Write the whole ledger as a CSV data package, JSON Lines and SQLite."""
     files = Export(sound_ledger(now)).files(formats or ("csv", "jsonl", "sqlite"))
-    with writer.locked(out):
+    out.mkdir(parents=True, exist_ok=True)
+    with Lock(out):
         writer.write(out, files)
     say("\n".join(str(out / name) for name in files))

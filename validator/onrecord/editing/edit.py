@@ -2,142 +2,225 @@
 
 import codecs
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from contextlib import contextmanager, suppress
 from difflib import unified_diff
 from functools import cached_property
 from itertools import count
-from pathlib import Path
-from typing import Literal
 
-from slugify import slugify
-
-from onrecord.editing import splicing
+from onrecord.editing import splicing, writer
 from onrecord.editing.branch import Branch, current_branch
+from onrecord.editing.desk import Desk
 from onrecord.editing.dumping import block, fields_of
+from onrecord.editing.locking import Lock
 from onrecord.engine.checking import check_change
-from onrecord.engine.findings import Finding, errors_in
-from onrecord.errors import CannotRun
+from onrecord.engine.findings import Finding, errors_in, refuse
+from onrecord.errors import BadRequest, CannotRun
+from onrecord.records import layout
 from onrecord.records.bets import Run
 from onrecord.records.change import Change, from_git
 from onrecord.records.fields import KeyPath, Record
-from onrecord.records.ledger import Ledger
+from onrecord.records.ledger import Ledger, NoSettings
 from onrecord.records.parsing import Malformed, decode, parse
-from onrecord.records.submission import Submission
 from onrecord.records.trees import Memory
-
-RunKind = Literal["authoring", "verification", "import"]
-LONGEST_NEW_ID = 60
+from onrecord.records.working import WorkingFolder
 
 
-def slug(text: str, longest: int = LONGEST_NEW_ID) -> str:
-    return slugify(text[:500], max_length=longest, word_boundary=True, save_order=True)
+@contextmanager
+def editing(desk: Desk) -> Iterator["Edit"]:
+    """Holds the ledger's lock, and at the end of the block judges the edit and writes it whole."""
+    with Lock(desk.root, desk.notify) as lock:
+        writer.finish_interrupted(desk.root)
+        edit = Edit(desk, lock)
+        yield edit
+        edit.require_accepted()
+        if edit.contents and not desk.dry_run:
+            edit.require_undisturbed()
+            for step in edit.before_writing:
+                step()
+            writer.write(desk.root, edit.contents)
 
 
 class Edit:
-    def __init__(self, root: Path, ledger: Ledger, operator: str) -> None:
-        self.root, self.ledger, self.operator = root, ledger, operator
-        self.model: str | None = None
-        self.served_model: str | None = None
-        self.contents: dict[str, bytes | None] = {}
-        self.before_writing: list[Callable[[], None]] = []
+    """One with no lock is a trial, which shows what the rules would say, and is never written."""
+
+    def __init__(self, desk: Desk, lock: Lock | None = None) -> None:
+        self.desk, self._lock = desk, lock
+        self._memory = Memory({})
+        self.contents = self._memory.contents
+        """None stands for a deletion."""
+        self.before_writing: list[Callable[[], object]] = []
         """Steps outside the ledger, such as keeping a secret, that only an accepted edit may take."""
-        self.results: list[str] = []
-        """What to print once it is written."""
-        self.summary: list[str] = []
-        """What to print once it is accepted, written or not."""
-        self._runs: dict[str, Run] = {}
+        self.warnings: list[Finding] = []
+        self.redrafted: set[str] = set()
+        """Paths at which it replaces the branch's unmerged work, and so is judged against what is merged."""
+        self._originals: dict[str, bytes | None] = {}
+        self._unread: set[str] = set()
+        self._look()
+
+    def _look(self) -> None:
+        self.submission = self.desk.submission()
+        self._stored = Ledger(WorkingFolder(self.desk.root), self.submission.time).require_known_format()
+        self._written = Ledger(self._memory, self.submission.time)
+        self.ledger = self._stored.changed(self._written, self.contents)
+        """The ledger with this edit's writes so far."""
+        for name in ("branch", "so_far"):
+            self.__dict__.pop(name, None)
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Lets others write during a network call. Afterwards the ledger and the clock are read afresh."""
+        if self._lock is None:
+            yield
+            return
+        self._lock.release()
+        try:
+            yield
+        finally:
+            self._lock.acquire()
+            writer.finish_interrupted(self.desk.root)
+            self._look()
+        self.require_undisturbed()
+
+    def require_undisturbed(self) -> None:
+        for path, original in self._originals.items():
+            if self._stored.tree.read(path) != original:
+                raise CannotRun(
+                    f"{path} changed while this edit was under way. Nothing was written; try again."
+                )
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """For a caller that goes on after an operation has failed, which then leaves nothing behind."""
+        contents, steps, redrafted = dict(self.contents), list(self.before_writing), set(self.redrafted)
+        try:
+            yield
+        except BaseException:
+            for path in list(self.contents):
+                self.store(path, contents.get(path, self._originals[path]))
+            for path in contents.keys() - self.contents.keys():
+                self.store(path, contents[path])
+            self.before_writing, self.redrafted = steps, redrafted
+            raise
+
+    # The branch
 
     @cached_property
     def branch(self) -> Branch:
-        return current_branch(self.root)
+        return current_branch(self.desk.root)
+
+    @cached_property
+    def so_far(self) -> Change | None:
+        """What the branch holds before this edit. Its author and timing are for the pull request to judge."""
+        if self.branch.base is None:
+            return None
+        change = from_git(self.desk.root, self.branch.base, None, self.submission.time)
+        return None if change.founds_ledger else change
+
+    @property
+    def merged(self) -> Ledger:
+        """Where there is no history to say otherwise, all that is stored counts as merged."""
+        return self.so_far.before if self.so_far else self._stored
+
+    def unmerged(self) -> Change:
+        """The branch with this edit's writes so far."""
+        paths = frozenset(self.contents).union(self.so_far.paths if self.so_far else ())
+        target = self.so_far.target if self.so_far else self._stored
+        return Change(self.merged, self.merged.changed(self.ledger, paths), paths, target)
+
+    def own_runs(self) -> list[Run]:
+        """This operator's runs that are not merged, and fresh enough to take more work."""
+        ledger = self.ledger
+        if self.so_far:
+            paths = [path for path in (*self.contents, *self.so_far.paths) if path.startswith(Run.folder)]
+            records = (ledger.reading(path).record for path in paths if not self.merged.exists(path))
+            runs, oldest = [x for x in records if isinstance(x, Run)], ledger.settings.policy.run_age_days
+        else:
+            runs, oldest = ledger.all(Run), 0
+        fresh = (run for run in runs if 0 <= (ledger.today - run.date).days <= oldest)
+        return sorted((run for run in fresh if run.is_by(self.desk.operator)), key=lambda run: run.id)
+
+    # Writing
 
     def free_id(self, kind: type[Record], wanted: str) -> str:
         ids = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
-        return next(id for id in ids if not self.has(kind.path_of(id)))
-
-    def has(self, path: str) -> bool:
-        return path in self.contents or self.ledger.exists(path)
-
-    def is_draft(self, record: Record) -> bool:
-        return bool(self._so_far and not self._so_far.before.exists(record.path))
+        return next(id for id in ids if not self.ledger.exists(kind.path_of(id)))
 
     def create(self, record: Record) -> None:
-        if self.has(record.path):
-            raise CannotRun(f"{record.path} exists already. Choose another id.")
-        self.contents[record.path] = block(fields_of(record)).encode()
+        if not layout.identify(record.path):
+            raise BadRequest(f"`{record.id}` is not an id: use lower-case letters, digits and hyphens.")
+        if self.ledger.exists(record.path):
+            raise BadRequest(f"{record.path} exists already. Choose another id.")
+        self.store(record.path, block(fields_of(record)).encode())
 
     def put(self, record: Record, at: KeyPath, value: object) -> None:
-        self._store(record.path, splicing.put(self._text(record.path), at, value))
+        self._splice(record.path, lambda text: splicing.put(text, at, value))
 
     def append(self, record: Record, at: KeyPath, *items: object) -> None:
-        self._store(record.path, splicing.append(self._text(record.path), at, *items))
+        self._splice(record.path, lambda text: splicing.append(text, at, *items))
 
-    def _text(self, path: str) -> str:
-        return decode(self.contents.get(path) or self.ledger.tree.read(path) or b"")
+    def remove(self, record: Record, key: str) -> None:
+        self._splice(record.path, lambda text: splicing.remove(text, key))
 
-    def _store(self, path: str, text: str) -> None:
+    def _splice(self, path: str, change: Callable[[str], str]) -> None:
+        content = self.ledger.tree.read(path) or b""
+        text = change(decode(content))
         try:
             parse(text, {})
         except Malformed as error:
             raise CannotRun(f"{path} could not be edited: {error.cause}. Nothing was written.") from None
-        marked = (self.ledger.tree.read(path) or b"").startswith(codecs.BOM_UTF8)
-        self.contents[path] = text.encode("utf-8-sig" if marked else "utf-8")
+        self.store(path, text.encode("utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8"))
 
-    def run(self, kind: RunKind, job: str, *, any_kind: bool = False) -> str:
-        """The id of this operator's run on this branch, which is added if there is none yet."""
-        kinds = ("authoring", "verification") if any_kind else (kind,)
-        agent = self.model, self.served_model
-        for run in (*self._runs.values(), *self._unmerged_runs):
-            if run.is_by(self.operator) and run.kind in kinds and (run.model, run.served_model) == agent:
-                break
+    def store(self, path: str, content: bytes | None) -> None:
+        if path not in self._originals:
+            self._originals[path] = self._stored.tree.read(path)
+        if content == self._originals[path]:
+            self._memory.discard(path)
         else:
-            id = self.free_id(
-                Run, f"{self.ledger.today}-{slug(job, 40)}-{slug(self.operator, 20)}".strip("-")
-            )
-            run = Run(id, self.ledger.today, kind, self.operator, *agent)
-            self.create(run)
-        self._runs[run.id] = run
-        return run.id
+            self._memory.put(path, content)
+        self._unread.add(path)
+        self._written.forget([path])
+        self.ledger.forget([path])
 
-    @cached_property
-    def _so_far(self) -> Change | None:
-        """What the branch holds before this edit. Its author and timing are for the pull request to judge."""
-        if self.branch.base is None:
-            return None
-        change = from_git(self.root, self.branch.base, None, self.ledger.now)
-        return None if change.founds_ledger else change
-
-    @cached_property
-    def _unmerged_runs(self) -> list[Run]:
-        runs = self._so_far.added(Run) if self._so_far else self.ledger.all(Run)
-        oldest = self.ledger.settings.policy.run_age_days if self._so_far else 0
-        return [run for run in runs if 0 <= (self.ledger.today - run.date).days <= oldest]
+    # Judging
 
     def judge(self) -> list[Finding]:
         """The step alone, as this operator's; then the branch as it would stand."""
-        paths, ledger = frozenset(self.contents), self.ledger
-        after = ledger.changed(Memory(self.contents), paths)
-        findings = check_change(
-            Change(
-                ledger,
-                after,
-                paths,
-                ledger,
-                Submission(self.operator, ledger.now),
-                open_runs=frozenset(self._runs),
-            )
-        )
-        if (branch := self._so_far) and not errors_in(findings):
-            everything = branch.paths | paths
-            whole = replace(branch, after=branch.before.changed(after, everything), paths=everything)
-            if errors := errors_in(check_change(whole)):
-                standing = {finding.key for finding in check_change(branch)}
-                findings += [finding for finding in errors if finding.key not in standing]
+        if not self.contents:
+            return []
+        paths = frozenset(self.contents) | self.redrafted
+        before = self._stored.changed(self.merged, self.redrafted)
+        runs: frozenset[str] = frozenset()
+        with suppress(NoSettings):  # the check then says what is wrong with them
+            runs = frozenset(run.id for run in self.own_runs())
+        findings = check_change(Change(before, self.ledger, paths, before, self.submission, runs))
+        if self.so_far and not errors_in(findings) and (errors := errors_in(check_change(self.unmerged()))):
+            standing = {finding.key for finding in check_change(self.so_far)}
+            findings += [finding for finding in errors if finding.key not in standing]
         return findings
 
+    def require_readable(self) -> None:
+        """Reports a value of the wrong shape at once, before the next step meets a broken file."""
+        readings = (self.ledger.reading(path) for path in self._unread if layout.identify(path))
+        if any(each.faults and not each.record for each in readings):
+            self.require_accepted()
+        self._unread.clear()
+
+    def require_accepted(self) -> None:
+        findings = self.judge()
+        refuse(findings, "The rules refuse this edit, so nothing was written.")
+        self.warnings = findings
+
     def diff(self) -> Iterator[str]:
-        for path, content in self.contents.items():
-            old = self.ledger.tree.read(path)
-            lines = ((each or b"").decode("utf-8-sig", "replace").splitlines() for each in (old, content))
-            names = (path if each is not None else "/dev/null" for each in (old, content))
-            yield from unified_diff(next(lines), next(lines), next(names), next(names), lineterm="")
+        for path, new in self.contents.items():
+            old = self._originals[path]
+            yield from unified_diff(
+                _lines(old),
+                _lines(new),
+                "/dev/null" if old is None else path,
+                "/dev/null" if new is None else path,
+                lineterm="",
+            )
+
+
+def _lines(content: bytes | None) -> list[str]:
+    return (content or b"").decode("utf-8-sig", "replace").splitlines()

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from onrecord.assets import ASSETS
-from onrecord.errors import CannotRun
+from onrecord.errors import CannotRun, setting
 from onrecord.records.layout import KINDS
 from onrecord.records.settings import Settings
 
@@ -85,26 +85,26 @@ def starters(settings: Settings) -> dict[str, bytes]:
 
 
 @dataclass
-class Refresh:
+class Plan:
     contents: dict[str, bytes] = field(default_factory=dict)
-    customised: dict[str, bytes] = field(default_factory=dict)
-    """The files that the user changed, each with what would be generated in its place."""
+    customised: dict[str, tuple[bytes, bytes]] = field(default_factory=dict)
+    """The files that the user changed, each as it would be generated and as they have it."""
 
 
-def refresh(root: Path, settings: Settings, force: bool = False) -> Refresh:
+def refresh(root: Path, settings: Settings, force: bool = False) -> Plan:
     """The manifest holds the hash of each file as it was generated, which tells old from customised."""
     old = (root / MANIFEST).read_bytes() if (root / MANIFEST).exists() else b"{}"
     try:
         hashes = msgspec.json.decode(old, type=dict[str, str])
     except msgspec.MsgspecError:
         raise CannotRun(
-            f"{MANIFEST} is damaged. Restore it, or delete it and run this with --force."
+            f"{MANIFEST} is damaged. Restore it, or delete it and run this with {setting('force', True)}."
         ) from None
-    plan = Refresh()
+    plan = Plan()
     for path, content in generated(settings).items():
         present = _hash((root / path).read_bytes()) if (root / path).exists() else None
         if present not in (None, hashes.get(path), _hash(content)):
-            plan.customised[path] = content
+            plan.customised[path] = content, (root / path).read_bytes()
             if not force:
                 continue
         if present != _hash(content):

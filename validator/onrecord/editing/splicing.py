@@ -83,3 +83,17 @@ def append(text: str, path: KeyPath, *items: object) -> str:
     file = _Text(text)
     _, pair = file.child(path)
     return file.add(pair[1], items) if pair else put(text, path, items)
+
+
+def remove(text: str, key: str) -> str:
+    """Takes out a key of the top mapping, which holds others too."""
+    file = _Text(text)
+    pairs = file.top.value
+    index = [each.value for each, _ in pairs].index(key)
+    name, value = pairs[index]
+    if index == 0:
+        return file.swap(file.offset(name.start_mark), file.offset(pairs[1][0].start_mark), "")
+    if file.top.flow_style:
+        return file.swap(file.end(pairs[index - 1][1]), file.end(value), "")
+    above = text[: file.offset(name.start_mark)].rstrip(" ").removesuffix("\n").removesuffix("\r")
+    return file.swap(len(above), file.line_end(value), "")

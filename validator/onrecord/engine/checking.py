@@ -16,7 +16,7 @@ from onrecord.records.settings import SETTINGS_PATH, Settings
 from onrecord.records.trees import is_in
 from onrecord.records.wording import printable
 from onrecord.rules.catalogue import CHECKS, RULES
-from onrecord.rules.shape import CRASHED
+from onrecord.rules.shape import CRASHED, login_in_address, logins_added
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
 UNREADABLE = frozenset(("file", "yaml", "schema", "unknown-key", "rule-crashed"))
@@ -30,10 +30,17 @@ def check(ledger: Ledger, progress: Progress = iter, warnings: bool = True) -> l
     return [excused(finding, ledger) for finding in placed(found, ledger.tree)]
 
 
+def check_founding(ledger: Ledger) -> list[Finding]:
+    """A ledger's first state, where there is no base to judge a change against."""
+    records = filter(None, (ledger.reading(path).record for path in ledger.tree.files("data")))
+    logins = [(login_in_address, x.path, problem) for x in records for problem in logins_added(None, x)]
+    return check(ledger) + placed(logins, ledger.tree)
+
+
 def check_change(change: Change) -> list[Finding]:
     """The change itself, and every record whose validity it can alter."""
     if change.founds_ledger:
-        return check(change.after, warnings=bool(change.submission))
+        return check_founding(change.after) if change.submission else check(change.after, warnings=False)
     if not change.target.get(Settings, "ledger"):
         raise CannotRun(
             f"{SETTINGS_PATH} is broken on the base, so there are no rules to judge by. Mend it there."

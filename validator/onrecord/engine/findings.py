@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from onrecord.errors import AtFault
 from onrecord.records.fields import KeyPath
 from onrecord.records.parsing import Malformed, compose, locate, parse, split_lines
 from onrecord.records.problems import KEY, Problem
@@ -38,6 +39,14 @@ class Finding:
     """A maintainer's public reason, which turns an error into a warning."""
 
     @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def column(self) -> int:
+        return self.span.column
+
+    @property
     def key(self) -> tuple[str, str, str]:
         """What stays the same when lines move."""
         return self.rule, self.path, self.message
@@ -48,6 +57,20 @@ Found = tuple[Rule, str, Problem]
 
 def errors_in(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.severity == "error"]
+
+
+class Refused(AtFault):
+    """The rules refuse an edit, or a ledger that a job rests on."""
+
+    def __init__(self, consequence: str, findings: list[Finding]) -> None:
+        causes = [f"{each.path}:{each.span.line}: {each.message} [{each.rule}]" for each in findings[:5]]
+        super().__init__("\n".join([consequence, *causes]))
+        self.consequence, self.findings = consequence, findings
+
+
+def refuse(findings: Iterable[Finding], consequence: str) -> None:
+    if errors := errors_in(findings):
+        raise Refused(consequence, errors)
 
 
 def placed(found: Iterable[Found], tree: Tree) -> list[Finding]:

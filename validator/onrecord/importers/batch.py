@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from onrecord.errors import AtFault
+from onrecord.errors import AtFault, setting
 from onrecord.records.bets import Outcome
 from onrecord.records.forecasts import Entry
 
-PRIVATE = "private questions (--include-private takes them)"
+PRIVATE = f"private questions ({setting('include_private', True)} takes them)"
 _OUTCOMES: dict[Outcome, str] = {
     "confirmed": "1 1.0 1,0 1.00 1,00 100% yes y true t confirmed",
     "refuted": "0 0.0 0,0 0.00 0,00 0% no n false f refuted",
@@ -67,8 +67,8 @@ class Batch:
             if one and other and one != other:
                 raise AtFault(
                     f"{place}: the question `{known.text[:200]}` has two {what}, {one} and {other}. "
-                    "Correct one or, "
-                    "if these are two questions, give them ids, such as with --column 'id={question} {date}'."
+                    "Correct one or, if these are two questions, give them ids, such as with "
+                    f"{setting('columns', 'id={question}/{date}')}."
                 )
         gaps = {name: value for name, value in vars(question).items() if not getattr(known, name)}
         self.questions[question.key] = replace(known, **gaps)

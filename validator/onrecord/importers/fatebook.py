@@ -1,7 +1,7 @@
 """Fatebook's CSV export. It has no ids, and two questions may share a title."""
 
 from onrecord.importers.batch import PRIVATE, Batch, ImportedBet, outcome
-from onrecord.importers.sheets import Calendar, Sheet
+from onrecord.importers.sheets import Calendar, Sheet, Upload
 from onrecord.records import typed
 
 _TITLE, _P, _PUBLIC = "Question title", "Forecast (scale = 0-1)", "Question shared publicly"
@@ -13,8 +13,8 @@ _CREATED, _DEADLINE, _RESOLVED, _AT = (
 )
 
 
-def read(name: str, content: bytes, calendar: Calendar, encoding: str, include_private: bool) -> Batch:
-    sheet = Sheet(name, content, (_TITLE, _P, _CREATED), encoding, "Is it Fatebook's export?")
+def read(upload: Upload, calendar: Calendar, include_private: bool) -> Batch:
+    sheet = Sheet(upload, (_TITLE, _P, _CREATED), "Is it Fatebook's export?")
     calendar = calendar.informed_by(
         row[x] for row in sheet.rows for x in (_CREATED, _DEADLINE, _RESOLVED, _AT)
     )

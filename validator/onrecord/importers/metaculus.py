@@ -9,16 +9,16 @@ from typing import Any
 
 from onrecord.errors import AtFault
 from onrecord.importers.batch import Batch, ImportedBet, outcome
-from onrecord.importers.sheets import LARGEST_IMPORT, Calendar, Row, Sheet
+from onrecord.importers.sheets import LARGEST_IMPORT, Calendar, Row, Sheet, Upload
 from onrecord.records import typed
 
 LONGEST_LIST = 20_000
 _ADVICE = "Is it Metaculus's export?"
 
 
-def read(name: str, content: bytes, calendar: Calendar) -> Batch:
+def read(upload: Upload, calendar: Calendar) -> Batch:
     batch = Batch("metaculus")
-    questions = _sheet(name, content, "question_data.csv", ("Question ID", "Question Title", "Question Type"))
+    questions = _sheet(upload, "question_data.csv", ("Question ID", "Question Title", "Question Type"))
     keys: dict[str, list[str]] = {}
     for row in questions.rows:
         if asked := _questions(row, calendar):
@@ -27,7 +27,7 @@ def read(name: str, content: bytes, calendar: Calendar) -> Batch:
             batch.left_out["numeric and other questions with no yes-or-no answer"] += 1
         for question in asked:
             batch.ask(question, row.place)
-    for row in _sheet(name, content, "forecast_data.csv", ("Question ID", "Forecaster ID")).rows:
+    for row in _sheet(upload, "forecast_data.csv", ("Question ID", "Forecaster ID")).rows:
         if row["Question ID"] not in keys:
             batch.left_out["forecasts on questions that were left out"] += 1
         elif not row["Forecaster ID"]:
@@ -37,17 +37,17 @@ def read(name: str, content: bytes, calendar: Calendar) -> Batch:
     return batch
 
 
-def _sheet(name: str, content: bytes, member: str, required: tuple[str, ...]) -> Sheet:
+def _sheet(upload: Upload, member: str, required: tuple[str, ...]) -> Sheet:
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        with zipfile.ZipFile(io.BytesIO(upload.content)) as archive:
             path = next((each for each in archive.namelist() if each.rpartition("/")[2] == member), member)
             with archive.open(path) as file:
                 text = file.read(LARGEST_IMPORT + 1)
     except Exception:  # each way of packing has errors of its own
-        raise AtFault(f"{name} is not a zip with a readable {member}. {_ADVICE}") from None
+        raise AtFault(f"{upload.name} is not a zip with a readable {member}. {_ADVICE}") from None
     if len(text) > LARGEST_IMPORT:
         raise AtFault(f"{member} unpacks to more than {LARGEST_IMPORT // 2**20} MiB. Export fewer questions.")
-    return Sheet(member, text, required, advice=_ADVICE)
+    return Sheet(Upload(member, text), required, _ADVICE)
 
 
 def _list(text: str) -> list[Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from onrecord.errors import AtFault
-from onrecord.importers.sheets import Calendar, Sheet
+from onrecord.importers.sheets import Sheet, Upload
 from onrecord.proofs.ballots import MARK, Posting, Vote
 from onrecord.records import typed
 from onrecord.records.rounds import Poll, Round
@@ -39,11 +39,11 @@ def vote(round: Round, choice: str, guess: int | None, consent: int | None = Non
     raise ValueError(f"`{choice[:80]}` is not a, b, {round.option_a} or {round.option_b}")
 
 
-def postings(name: str, content: bytes, round: Round, calendar: Calendar, encoding: str) -> Iterator[Posting]:
+def postings(upload: Upload, round: Round, zone: dt.tzinfo) -> Iterator[Posting]:
     """Columns: voter and choice, which may be a ballot, and perhaps guess and at (or timestamp)."""
-    sheet = Sheet(name, content, ("voter", "choice"), encoding, "Rename the columns.")
+    sheet = Sheet(upload, ("voter", "choice"), "Rename the columns.")
     when = "at" if sheet.column("at") is not None else "timestamp"
-    calendar = calendar.informed_by(row[when] for row in sheet.rows)
+    calendar = upload.calendar(zone).informed_by(row[when] for row in sheet.rows)
     for row in sheet.rows:
         at = row.read(when, calendar.moment) or round.opens
         if not row["voter"] or not isinstance(at, dt.datetime):
@@ -54,12 +54,14 @@ def postings(name: str, content: bytes, round: Round, calendar: Calendar, encodi
         yield Posting(row["voter"].removeprefix("@"), at, at, ballot)
 
 
-def past_polls(name: str, content: bytes, encoding: str) -> Iterator[tuple[Poll, float]]:
+def past_polls(upload: Upload) -> Iterator[tuple[Poll, float]]:
     """Each with the share that picked A: `actual_a` in per cent, or `votes_a` and `votes_b`."""
-    rows = Sheet(name, content, ("question", "option_a", "option_b"), encoding, "Rename the columns.").rows
+    rows = Sheet(upload, ("question", "option_a", "option_b"), "Rename the columns.").rows
     shares = [each for row in rows if (each := row.read("actual_a", typed.number))]
     if shares and all(number <= 1 and not marked for number, marked in shares):
-        raise AtFault(f"{name}: no `actual_a` is above 1, but it is in per cent. Write 62 or 62%, not 0.62.")
+        raise AtFault(
+            f"{upload.name}: no `actual_a` is above 1, but it is in per cent. Write 62 or 62%, not 0.62."
+        )
     for row in rows:
         a, b = row.read("votes_a", whole), row.read("votes_b", whole)
         share = row.read("actual_a", lambda text: typed.probability(text, in_percent=True))

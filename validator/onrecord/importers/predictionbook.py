@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from onrecord.errors import AtFault
 from onrecord.importers.batch import PRIVATE, Batch, ImportedBet
-from onrecord.importers.sheets import Calendar, convert_at
+from onrecord.importers.sheets import Calendar, Upload, convert_at
 from onrecord.records import typed
 from onrecord.records.bets import Outcome
 
@@ -33,17 +33,17 @@ class Export(Struct):
     predictions: list[Entry]
 
 
-def read(name: str, content: bytes, calendar: Calendar, include_private: bool) -> Batch:
+def read(upload: Upload, calendar: Calendar, include_private: bool) -> Batch:
     try:
-        export = msgspec.json.decode(content.decode("utf-8-sig"), type=Export)
+        export = msgspec.json.decode(upload.content.decode("utf-8-sig"), type=Export)
     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
-        raise AtFault(f"{name} is not PredictionBook's JSON export, in UTF-8: {error}.") from None
+        raise AtFault(f"{upload.name} is not PredictionBook's JSON export, in UTF-8: {error}.") from None
     batch = Batch("predictionbook")
     for number, entry in enumerate(export.predictions, start=1):
         if not include_private and (entry.private or entry.visibility not in (None, "visible_to_everyone")):
             batch.left_out[PRIVATE] += 1
             continue
-        place, text = f"{name}, prediction {number}", " ".join(entry.description.split())
+        place, text = f"{upload.name}, prediction {number}", " ".join(entry.description.split())
         judged: dict[bool | None, Outcome] = {True: "confirmed", False: "refuted"}
         question = ImportedBet(
             key=f"predictionbook {entry.created_at} {text}",

@@ -7,10 +7,12 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import TypeVar
 
-from onrecord.errors import AtFault
+from onrecord.errors import AtFault, setting
 from onrecord.records import typed
+from onrecord.records.trees import read_up_to
 from onrecord.records.wording import NOT_TEXT_TO_A_SPREADSHEET
 
 T = TypeVar("T")
@@ -18,6 +20,31 @@ LARGEST_IMPORT = 64 * 2**20
 LARGEST_CELL = 2**20
 MOST_ROWS = 500_000
 HEADER_WITHIN = 50
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that a user handed in, with what they said about how to read it."""
+
+    name: str
+    content: bytes
+    encoding: str = "utf-8"
+    timezone: dt.tzinfo | None = None
+    """The zone of times that carry none; by default the ledger's."""
+    day_first: bool | None = None
+
+    @classmethod
+    def of(
+        cls,
+        file: Path,
+        encoding: str = "utf-8",
+        timezone: dt.tzinfo | None = None,
+        day_first: bool | None = None,
+    ) -> "Upload":
+        return cls(str(file), read_up_to(file, LARGEST_IMPORT), encoding, timezone, day_first)
+
+    def calendar(self, ledger_zone: dt.tzinfo) -> "Calendar":
+        return Calendar(ledger_zone, self.timezone or ledger_zone, self.day_first)
 
 
 def header_key(header: str) -> str:
@@ -49,7 +76,8 @@ def convert_at(place: str, text: str, convert: Callable[[str], T | None]) -> T |
     try:
         return convert(text) if text else None
     except typed.Unclear as error:
-        raise AtFault(f"{place}: {error}. Settle it with --day-first or --month-first.") from None
+        orders = f"{setting('day_first', True)} or {setting('day_first', False)}"
+        raise AtFault(f"{place}: {error}. Settle it with {orders}.") from None
     except ValueError as error:
         raise AtFault(f"{place}: {error}. Correct it, and try again.") from None
 
@@ -57,16 +85,14 @@ def convert_at(place: str, text: str, convert: Callable[[str], T | None]) -> T |
 class Sheet:
     """The header is the first row that, under some delimiter, names every required column."""
 
-    def __init__(
-        self, name: str, content: bytes, required: Collection[str], encoding: str = "utf-8", advice: str = ""
-    ) -> None:
-        self.name = name
+    def __init__(self, upload: Upload, required: Collection[str], advice: str = "") -> None:
+        self.name = name = upload.name
         try:
-            self._text = content.decode(encoding).removeprefix("\ufeff")
+            self._text = upload.content.decode(upload.encoding).removeprefix("\ufeff")
         except UnicodeError:
             raise AtFault(
-                f"{name} is not {encoding}. Save it as CSV UTF-8, "
-                "or give --encoding, such as cp1252 or utf-16."
+                f"{name} is not {upload.encoding}. Save it as CSV UTF-8, "
+                f"or give {setting('encoding')}, such as cp1252 or utf-16."
             ) from None
         csv.field_size_limit(LARGEST_CELL)
         self._columns: dict[str, int | None] = {}
@@ -142,7 +168,7 @@ class Calendar:
                 f"`{shown[True]}` has its day first, and `{shown[False]}` its month. Write all dates one way."
             )
         if self.day_first is not None and (odd := shown.get(not self.day_first)):
-            raise AtFault(f"`{odd}` is not --{'day' if self.day_first else 'month'}-first. Check the flag.")
+            raise AtFault(f"`{odd}` does not fit {setting('day_first', self.day_first)}. Check which it is.")
         return Calendar(self.ledger_zone, self.file_zone, next(iter(shown), self.day_first))
 
     def moment(self, text: str) -> dt.datetime | dt.date:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import TypeVar
 
-from onrecord.errors import AtFault
+from onrecord.errors import AtFault, setting
 from onrecord.importers.batch import Batch, ImportedBet, outcome
-from onrecord.importers.sheets import Calendar, Row, Sheet, convert_at
+from onrecord.importers.sheets import Calendar, Row, Sheet, Upload, convert_at
 from onrecord.records import typed
 
 T = TypeVar("T")
@@ -24,15 +24,13 @@ FIELDS = (
     "url",
 )
 _SLOT = re.compile(r"\{([^{}]+)\}")
-_ADVICE = "Say which is which with --column FIELD=HEADER."
+_ADVICE = f"Say which is which with {setting('columns', 'FIELD=HEADER')}."
 
 
 def read(
-    name: str,
-    content: bytes,
+    upload: Upload,
     columns: Mapping[str, str],
     calendar: Calendar,
-    encoding: str,
     scale: str | None,
     forecaster: str | None,
     operator: str,
@@ -40,7 +38,7 @@ def read(
     headers = {field: columns.get(field, field) for field in FIELDS}
     needed = dict.fromkeys(("question", "probability", *columns))
     required = [each for field in needed for each in _SLOT.findall(headers[field]) or [headers[field]]]
-    sheet, batch = Sheet(name, content, required, encoding, _ADVICE), Batch("csv")
+    sheet, batch = Sheet(upload, required, _ADVICE), Batch("csv")
 
     def cell(row: Row, field: str) -> str:
         header = headers[field]
@@ -63,7 +61,8 @@ def read(
     named = "forecaster" in columns or sheet.column("forecaster") is not None
     if "outcome" not in columns and sheet.column("outcome") is None:
         batch.notes.append(
-            "No column is named `outcome`, so nothing is resolved. --column outcome=HEADER names one."
+            "No column is named `outcome`, so nothing is resolved. "
+            f"{setting('columns', 'outcome=HEADER')} names one."
         )
     for row in rows:
         text, id = " ".join(cell(row, "question").split()), cell(row, "id")
@@ -96,6 +95,6 @@ def _scale(unmarked: list[tuple[Row, float]], beside_per_cent: bool) -> str:
         row, number = large[0]
         raise AtFault(
             f"{row.place}: the probability {number:g} may or may not be in per cent. "
-            "Correct it, or settle it with --scale percent or --scale fraction."
+            f"Correct it, or settle it with {setting('scale', 'percent')} or {setting('scale', 'fraction')}."
         )
     return "percent"

@@ -126,8 +126,8 @@ class Chain:
         }
         return {**parts, "checksum": checksum(parts)}
 
-    def extend(self, stamp: Callable[[Authority, str], bytes]) -> Checkpoint | None:
-        """The next checkpoint, or None where every declaration is stamped."""
+    def next_draft(self) -> Checkpoint | None:
+        """The next checkpoint, with no token yet. None where every declaration is stamped."""
         new = {
             each.sha256: each.path
             for each in all_declarations(self.ledger)
@@ -142,5 +142,8 @@ class Chain:
             )
         authority = timestamps.authorities(self.ledger.settings)[-1]
         leaves = tuple(f"{hash} {path}" for hash, path in new.items())
-        draft = Checkpoint(self.ledger.settings.name, number, previous, b"", authority.certificates, leaves)
+        return Checkpoint(self.ledger.settings.name, number, previous, b"", authority.certificates, leaves)
+
+    def stamped(self, draft: Checkpoint, stamp: Callable[[Authority, str], bytes]) -> Checkpoint:
+        authority = timestamps.authorities(self.ledger.settings)[-1]
         return msgspec.structs.replace(draft, token=stamp(authority, draft.line))

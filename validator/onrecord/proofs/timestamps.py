@@ -10,7 +10,9 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives.hashes import SHA256
 from rfc3161_client import VerificationError, VerifierBuilder, decode_timestamp_response
 
+from onrecord.errors import CannotRun
 from onrecord.records.settings import Authority, Settings
+from onrecord.records.trees import LARGEST_FILE, read_up_to
 
 # Tokens that it signed are stored in ledgers, so these certificates stay trusted in every later release.
 SIGSTORE = Authority(
@@ -33,6 +35,15 @@ def certificates(pem: str) -> list[x509.Certificate]:
         return x509.load_pem_x509_certificates(pem.encode())
     except (ValueError, x509.InvalidVersion):
         raise BadToken("the certificates are not PEM") from None
+
+
+def read_certificates(path: Path) -> str:
+    pem = read_up_to(path, LARGEST_FILE).decode("ascii", "replace").replace("\r\n", "\n").strip()
+    try:
+        certificates(pem)
+    except BadToken:
+        raise CannotRun(f"{path} holds no PEM certificate.") from None
+    return pem
 
 
 def time_of(token: bytes, text: str, pem: str, nonce: int | None = None) -> dt.datetime:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
+from onrecord.errors import setting
 from onrecord.proofs import merkle, receipts, timestamps, weighing
 from onrecord.proofs.checkpoints import checksum
 from onrecord.proofs.seals import canonical, forecast_preimage, round_preimage, sha256
@@ -147,7 +148,8 @@ def _dated(subject: str, receipt: Receipt | Sealed, stamp: Timestamp, trusted: S
     if timestamps.is_trusted(stamp.certificates, trusted):
         return Step("proved", f"{subject} existed by {time.isoformat()}, says {signer}")
     return Step(
-        "unchecked", f"the date of {subject}: {signer} is not trusted; --trust takes its root certificate"
+        "unchecked",
+        f"the date of {subject}: {signer} is not trusted; {setting('trust')} takes its root certificate",
     )
 
 

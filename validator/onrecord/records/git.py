@@ -52,6 +52,10 @@ class Repository:
             return found
         raise CannotRun(f"`{ref}` is not a commit here. Check its name, or fetch it with `git fetch`.")
 
+    def folder_within(self) -> str | None:
+        """The ledger's place below the repository's top. None outside a repository."""
+        return self.ask("rev-parse", "--show-prefix")
+
     def has_full_history(self) -> bool:
         return self.ask("rev-parse", "--is-shallow-repository") == "false"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
-from onrecord.errors import AtFault, CannotRun, did_you_mean
+from onrecord.errors import AtFault, BadRequest, CannotRun, did_you_mean
 from onrecord.records import layout
 from onrecord.records.bets import Prediction, Resolution, Run
 from onrecord.records.fields import KeyPath, Record
@@ -63,7 +63,7 @@ class Ledger:
         return ledger
 
     def forget(self, paths: Collection[str]) -> None:
-        """For a replay, whose tree moves on beneath it."""
+        """For a replay or an edit, whose tree moves on beneath it."""
         self._ids.clear()
         for path in paths:
             self._readings.pop(path, None)
@@ -99,7 +99,7 @@ class Ledger:
             if record := self.get(kind, id):
                 return record
             raise AtFault(f"{path} is broken. `onrecord check` says what is wrong.")
-        raise CannotRun(f"There is no {kind.__name__.lower()} `{id}`.{did_you_mean(id, self.ids(kind), 3)}")
+        raise BadRequest(f"There is no {kind.__name__.lower()} `{id}`.{did_you_mean(id, self.ids(kind), 3)}")
 
     def ids(self, kind: type[Record]) -> list[str]:
         if kind not in self._ids:

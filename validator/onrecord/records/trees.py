@@ -92,7 +92,15 @@ class Memory(Index):
 
     def __init__(self, contents: Mapping[str, bytes | None]) -> None:
         super().__init__(path for path, content in contents.items() if content is not None)
-        self.contents = contents
+        self.contents = dict(contents)
+
+    def put(self, path: str, content: bytes | None) -> None:
+        self.contents[path] = content
+        self.mark(path, present=content is not None)
+
+    def discard(self, path: str) -> None:
+        self.contents.pop(path, None)
+        self.mark(path, present=False)
 
     def read(self, path: str) -> bytes | None:
         content = self.contents.get(path)

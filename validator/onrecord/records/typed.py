@@ -1,11 +1,15 @@
-"""Dates, times and probabilities as people type them. What could mean two things is refused."""
+"""Text, dates, times and probabilities as people type them. What could mean two things is refused."""
 
 import datetime as dt
 import re
 import warnings
 from decimal import Decimal
+from typing import Any
+
+import msgspec
 
 from onrecord.records.reading import YEARS
+from onrecord.records.wording import printable
 
 LONGEST = 80
 _NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d{1,2})[\s./-]+(\d{1,2})[\s./-]+\d{2,4}(?![\d:])")
@@ -16,6 +20,28 @@ _NUMBER = re.compile(r"(\d{1,20}([.,]\d{0,30})?|[.,]\d{1,30})([eE][-+]?\d{1,2})?
 
 class Unclear(ValueError):
     """Text with two readings."""
+
+
+def text(typed: str) -> str:
+    clean = typed.replace("\r\n", "\n").strip()
+    if printable(clean) != clean:
+        raise ValueError(
+            f"`{printable(clean)[:LONGEST]}` holds a control character, or bytes that are not text"
+        )
+    return clean
+
+
+def shaped(typed: str, shape: Any) -> str:
+    """Text that fits one of the shapes in `fields`, such as an id or an address."""
+    try:
+        return str(msgspec.convert(text(typed), shape))
+    except msgspec.ValidationError:
+        raise ValueError(f"`{typed[:LONGEST]}` is not {shape.__metadata__[0].description}") from None
+
+
+def day(text: str) -> dt.date:
+    value = moment(text)
+    return value.date() if isinstance(value, dt.datetime) else value
 
 
 def shows_day_first(text: str) -> bool | None:

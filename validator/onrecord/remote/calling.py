@@ -12,7 +12,7 @@ TRIES = 3
 LONGEST_WAIT = 60
 
 
-class Refused(Unreachable):
+class BadStatus(Unreachable):
     def __init__(self, status: int) -> None:
         super().__init__(f"the server answered {status}")
         self.status = status
@@ -42,7 +42,7 @@ def call(
     except (requests.RequestException, ValueError) as error:
         raise Unreachable(f"the connection failed ({type(error).__name__})") from None
     if not response.ok:
-        raise Refused(response.status_code)
+        raise BadStatus(response.status_code)
     return response
 
 

@@ -11,7 +11,7 @@ from urllib.parse import urljoin
 import urllib3
 from urllib3.util import parse_url
 
-from onrecord.errors import CannotRun
+from onrecord.errors import CannotRun, setting
 
 T = TypeVar("T")
 LARGEST_PAGE = 10 * 2**20
@@ -96,7 +96,9 @@ def _open(url: str, allowed: Callable[[str], bool], seconds: float) -> urllib3.B
     found = sorted(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM), key=lambda each: each[0])
     addresses = [str(each[4][0]) for each in found]
     if not all(map(allowed, addresses)):
-        raise Forbidden(f"{url} leads to a private address. If you mean that, add --allow-private.")
+        raise Forbidden(
+            f"{url} leads to a private address. If you mean that, add {setting('allow_private', True)}."
+        )
     # The connection goes to the address that was vetted: a second look-up could give another.
     pool = (
         urllib3.HTTPSConnectionPool(addresses[0], port, server_hostname=host, assert_hostname=host)

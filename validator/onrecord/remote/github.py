@@ -63,6 +63,8 @@ def postings_in(origin: str, content: bytes) -> list[Posting]:
 class GitHub:
     api: str
     token: str | None
+    repository: str | None
+    """OWNER/NAME, or an address that ends so."""
 
     def _call(self, method: str, url: str, **options: Any) -> Any:
         headers = {"Accept": "application/vnd.github+json", **bearer(self.token)}
@@ -73,7 +75,9 @@ class GitHub:
                 f"{url}: {error}. Nothing was written. Check GITHUB_TOKEN, and try again."
             ) from None
 
-    def open_issue(self, repository: str, title: str, body: str) -> str:
+    def open_issue(self, title: str, body: str) -> str:
+        if not (repository := self.repository):
+            raise CannotRun("An issue needs `repository` in data/ledger.yaml. Nothing was written.")
         url = f"{self.api}/repos/{'/'.join(repository.rstrip('/').split('/')[-2:])}/issues"
         return _decoded(
             self._call("POST", url, json={"title": title, "body": body}).content, Issue, url
@@ -81,7 +85,7 @@ class GitHub:
 
     def postings(self, issue_url: str) -> list[Posting]:
         if not (found := _ISSUE.search(issue_url)):
-            raise CannotRun(f"{issue_url} is not a GitHub issue. Give the votes with --comments or --csv.")
+            raise CannotRun(f"{issue_url} is not a GitHub issue.")
         issue = f"{self.api}/repos/{found[1]}"
         expected = _decoded(self._call("GET", issue).content, Issue, issue).comments
         comments: dict[int, Comment] = {}

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from onrecord.records.fields import LONGEST_LINE, Data
-from onrecord.remote.calling import Refused, bearer, call
+from onrecord.remote.calling import BadStatus, bearer, call
 from onrecord.remote.fetching import Unreachable
 
 TRIES = 3
@@ -75,7 +75,7 @@ def _ask(endpoint: Endpoint, prompt: Prompt) -> Answer:
     for _ in range(TRIES):
         try:
             response = call("POST", url, seconds=endpoint.seconds, json=request, headers=bearer(endpoint.key))
-        except Refused as error:
+        except BadStatus as error:
             # Not every server knows structured output.
             if error.status in (400, 422) and request.pop("response_format", None):
                 continue

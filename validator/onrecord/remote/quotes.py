@@ -134,7 +134,9 @@ def recheck(source: Source, allow_private: bool) -> Data:
 def _state(url: str, quote: str, allow_private: bool) -> Data:
     try:
         found = read(url, allow_private).holds(quote)
-    except (Unreachable, Forbidden) as error:
+    except Forbidden:
+        return {"url": url, "state": "unreachable", "detail": "it is a private address, or not http or https"}
+    except Unreachable as error:
         return {"url": url, "state": "unreachable", "detail": str(error)}
     return {
         "url": url,

@@ -10,14 +10,17 @@ from onrecord.reports.safety import defused
 from onrecord.rules.catalogue import RULES
 
 WIDEST_EXCERPT = 140
+MOST_IN_REFUSAL = 20
 MOST_ANNOTATIONS = 10
 """For each severity; GitHub drops the rest."""
 
 
 def as_text(finding: Finding) -> str:
     span = finding.span
-    marked = [(span, "^"), *([(finding.related, "-")] if finding.related not in (None, span) else [])]
-    shown = sorted(((each, mark) for each, mark in marked if each and each.text), key=lambda x: x[0].line)
+    marked = [(span, "^")]
+    if finding.related and finding.related != span:
+        marked.append((finding.related, "-"))
+    shown = sorted(((each, mark) for each, mark in marked if each.text), key=lambda pair: pair[0].line)
     gutter = max((len(str(each.line)) for each, _ in shown), default=0)
     lines = [
         f"{finding.severity}[{finding.rule}]: {one_line(finding.message)}",
@@ -29,6 +32,13 @@ def as_text(finding: Finding) -> str:
         lines += [f"{each.line:>{gutter}} | {text}", f"{'':>{gutter}} | {underline}"]
     advice = f"acknowledged: {finding.acknowledged}" if finding.acknowledged else f"fix: {finding.fix}"
     return "\n".join([*lines, f"  {one_line(advice)}"])
+
+
+def refusal(findings: list[Finding]) -> str:
+    blocks = [as_text(each) for each in findings[:MOST_IN_REFUSAL]]
+    if more := len(findings) - len(blocks):
+        blocks.append(f"... and {more:,} more.")
+    return "\n\n".join(blocks) + "\n"
 
 
 def _excerpt(span: Span, mark: str) -> tuple[str, str]:

@@ -11,6 +11,7 @@ from onrecord.records.fields import KeyPath, Record
 from onrecord.records.forecasts import Forecaster, Forecasts
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
+from onrecord.records.references import runs_named, sources_named
 from onrecord.records.rounds import Round
 from onrecord.records.settings import SETTINGS_PATH
 from onrecord.rules.registry import Rule, rule
@@ -75,36 +76,17 @@ def _dangling(
 
 
 @rule("reference", fix="Correct the id, or add the record that it names.")
-def bet_references(bet: Prediction, ledger: Ledger) -> Problems:
+def reference(record: Prediction | Source | Round | Forecaster | Forecasts, ledger: Ledger) -> Problems:
     """Every run, source, bet and forecaster that a record names exists."""
-    yield from _dangling(ledger, Run, [(("run",), bet.run)])
-    yield from _dangling(ledger, Run, ((("reviewed", n), id) for n, id in enumerate(bet.reviewed)))
-    yield from _dangling(ledger, Run, (((*at, "run"), act.run) for at, act in bet.acts()))
-    for at, resolution in bet.resolutions():
-        cited = (((*at, "evidence", n), id) for n, id in enumerate(resolution.evidence))
-        yield from _dangling(ledger, Source, cited)
-    if bet.leads:
-        yield from _dangling(
-            ledger, Source, ((("leads", n, "source"), x.source) for n, x in enumerate(bet.leads))
-        )
-    if bet.deprecated:
-        yield from _dangling(
-            ledger, Prediction, [(("deprecated", "superseded_by"), bet.deprecated.superseded_by)]
-        )
-
-
-@bet_references.also()
-def run_reference(record: Source | Round | Forecaster, ledger: Ledger) -> Problems:
-    yield from _dangling(ledger, Run, [(("run",), record.run)])
-
-
-@bet_references.also()
-def forecast_references(file: Forecasts, ledger: Ledger) -> Problems:
-    yield from _dangling(ledger, Prediction, [((), file.prediction)])
-    yield from _dangling(ledger, Forecaster, [((), file.forecaster)])
-    yield from _dangling(
-        ledger, Run, ((("forecasts", n, "run"), x.run) for n, x in enumerate(file.forecasts))
-    )
+    yield from _dangling(ledger, Run, runs_named(record))
+    if isinstance(record, Forecasts):
+        yield from _dangling(ledger, Prediction, [((), record.prediction)])
+        yield from _dangling(ledger, Forecaster, [((), record.forecaster)])
+    elif isinstance(record, Prediction):
+        yield from _dangling(ledger, Source, sources_named(record))
+        if record.deprecated:
+            successor = ("deprecated", "superseded_by"), record.deprecated.superseded_by
+            yield from _dangling(ledger, Prediction, [successor])
 
 
 @rule("missing-field", fix="Add the field.")
@@ -136,14 +118,17 @@ def forecaster_fields(who: Forecaster, ledger: Ledger) -> Problems:
         yield Problem("the forecaster has no `model`", fix="Add its name, such as `model: vendor/model-1`.")
 
 
+def logins_added(old: Record | None, new: Record) -> Problems:
+    known = {address for _, address in addresses_in(old)}
+    for at, address in addresses_in(new):
+        if address not in known and holds_login(address):
+            yield Problem("the address holds a login, which the ledger would publish", at, path=new.path)
+
+
 @rule("login-in-address", fix="Give an address that anyone can open, with no `name:password@`.", edition=2)
 def login_in_address(change: Change) -> Problems:
     """A ledger is public for good, so no address in it holds a name or a password. A name before an `@` can
     also disguise the site that a link leads to."""
     for old, new in change.records:
-        if new is None:
-            continue
-        known = {address for _, address in addresses_in(old)}
-        for at, address in addresses_in(new):
-            if address not in known and holds_login(address):
-                yield Problem("the address holds a login", at, path=new.path)
+        if new:
+            yield from logins_added(old, new)

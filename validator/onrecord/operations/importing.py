@@ -2,19 +2,78 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
+from typing import Literal
 
 from msgspec import structs
 
-from onrecord.editing.edit import Edit, slug
-from onrecord.engine.checking import Progress
+from onrecord.editing.edit import Edit
+from onrecord.editing.naming import run_for, slug
+from onrecord.errors import BadRequest, did_you_mean
+from onrecord.importers import fatebook, metaculus, predictionbook, spreadsheet
 from onrecord.importers.batch import Batch, ImportedBet
+from onrecord.importers.sheets import Upload
 from onrecord.records.bets import Prediction, Resolution
 from onrecord.records.fields import ID_PATTERN, LONGEST_LINE, URL_PATTERN
 from onrecord.records.forecasts import Entry, Forecaster, Forecasts
 
 _EMAIL = re.compile(r"[\w.+'-]{1,64}(?:@|%40)[\w-]{1,63}(?:\.[\w-]{1,63})*\.[^\W\d_]{2,}")
+
+
+Origin = Literal["csv", "fatebook", "predictionbook", "metaculus"]
+
+
+@dataclass(frozen=True)
+class Import:
+    origin: Origin
+    upload: Upload
+    include_private: bool = False
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """For a spreadsheet, as are the next two: the header, or template, of each field."""
+    forecaster: str | None = None
+    scale: Literal["percent", "fraction"] | None = None
+
+
+@dataclass(frozen=True)
+class Imported:
+    """How many new records an import took, and what it left out."""
+
+    questions: int
+    resolutions: int
+    forecasts: int
+    forecasters: int
+    left_out: dict[str, int]
+    notes: list[str]
+
+
+def import_file(edit: Edit, request: Import) -> Imported:
+    batch = _read(edit, request)
+    taken = _Importer(edit, batch).store()
+    left_out = {reason: count for reason, count in batch.left_out.items() if count}
+    return Imported(
+        taken["question"], taken["resolution"], taken["forecast"], taken["forecaster"], left_out, batch.notes
+    )
+
+
+def _read(edit: Edit, request: Import) -> Batch:
+    upload, calendar = request.upload, request.upload.calendar(edit.ledger.zone)
+    for name in request.columns.keys() - spreadsheet.FIELDS:
+        raise BadRequest(f"A spreadsheet has no field `{name}`.{did_you_mean(name, spreadsheet.FIELDS)}")
+    match request.origin:
+        case "csv":
+            return spreadsheet.read(
+                upload, request.columns, calendar, request.scale, request.forecaster, edit.desk.operator
+            )
+        case "fatebook":
+            return fatebook.read(upload, calendar, request.include_private)
+        case "predictionbook":
+            return predictionbook.read(upload, calendar, request.include_private)
+        case "metaculus":
+            return metaculus.read(upload, calendar)
+    raise BadRequest(f"There is no importer for `{request.origin}`.")
 
 
 def _digest(text: str) -> str:
@@ -25,7 +84,7 @@ def _public(text: str) -> str:
     return _EMAIL.sub("[address removed]", text) if "@" in text or "%40" in text else text
 
 
-class Importer:
+class _Importer:
     """Adds only what the ledger lacks, so a second run changes nothing."""
 
     def __init__(self, edit: Edit, batch: Batch) -> None:
@@ -35,12 +94,13 @@ class Importer:
 
     @cached_property
     def _run(self) -> str:
-        return self.edit.run("import", f"import {self.batch.origin}")
+        return run_for(self.edit, f"import {self.batch.origin}", "import", models=(None, None))
 
-    def store(self, progress: Progress) -> None:
+    def store(self) -> Counter[str]:
         ids = {key: self._bet(question) for key, question in self.batch.questions.items()}
-        for (key, name), entries in progress(list(self.batch.forecasts.items())):
+        for (key, name), entries in self.edit.desk.progress(list(self.batch.forecasts.items())):
             self._forecasts(f"{ids[key]}/{self._forecaster(name)}", entries)
+        return self.taken
 
     def _bet(self, question: ImportedBet) -> str:
         text = _public(question.text)
@@ -84,14 +144,16 @@ class Importer:
     def _may_be(self, id: str, statement: str | None) -> bool:
         """Whether an id is free, or is this same question's from an earlier import."""
         if not (bet := self.ledger.get(Prediction, id)):
-            return not self.edit.has(Prediction.path_of(id))
+            return not self.ledger.exists(Prediction.path_of(id))
         return self.ledger.is_import(bet.run) and statement in (None, bet.versions()[0].statement)
 
     def _settle(self, bet: Prediction, resolution: Resolution | None) -> None:
         if not resolution or (bet.resolution and bet.resolution.outcome == resolution.outcome):
             return
         if bet.resolution or bet.deprecated:
-            self.batch.left_out["outcomes that differ from the ledger's (see `resolve --correct`)"] += 1
+            self.batch.left_out[
+                "outcomes that differ from the ledger's (correct those by resolving them)"
+            ] += 1
         elif self.ledger.has_forecast_made_here(bet):
             self.batch.left_out["outcomes of bets with a forecast made here (see `resolve`)"] += 1
         else:

@@ -1,0 +1,114 @@
+"""resolve, from flags or step by step."""
+
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from onrecord.cli.asking import ask, ask_bet, ask_maybe, interactive
+from onrecord.cli.options import ADDRESS, DAY, TEXT, Typed, completing, optional_bet
+from onrecord.cli.output import as_flags, tell
+from onrecord.cli.sources import ask_cite, source_options
+from onrecord.cli.writing import conclude, writes
+from onrecord.editing.desk import Desk
+from onrecord.editing.edit import editing
+from onrecord.engine.findings import refuse
+from onrecord.errors import Stop
+from onrecord.operations import resolving, trials
+from onrecord.operations.resolving import Resolve
+from onrecord.operations.sources import SEARCH
+from onrecord.records.bets import OUTCOMES, Prediction, Source
+from onrecord.reports import story
+
+_OUTCOME = click.Choice(OUTCOMES, case_sensitive=False)
+_DESCRIBING = ("quote", "title", "kind", "published", "publisher", "archive_url")
+_OF_THE_RESOLVER = ("not-independent", "too-many-resolutions")
+_OF_THE_OUTCOME = ("refuted-early", "withdrawn-late")
+_OF_THE_EVIDENCE = ("no-evidence", "evidence-kind", "evidence-too-old", "login-in-address", "schema")
+
+
+@click.command()
+@optional_bet
+@click.option("--outcome", type=_OUTCOME, help="How it came out.")
+@click.option("--note", "--reason", type=TEXT, help="Which case met which criterion, and how you checked.")
+@click.option(
+    "--evidence", multiple=True, shell_complete=completing(Source), help="A recorded source's id. Repeatable."
+)
+@click.option("--url", type=TEXT, help="The address of a new source to cite.")
+@source_options
+@click.option("--criterion", type=int, help="If ambiguous: the criterion that cannot be decided, from 1.")
+@click.option("--known-on", type=DAY, help="The day on which the outcome became public.")
+@click.option("--correct", is_flag=True, help="Overturn the present resolution; the note gives your reason.")
+@writes()
+def resolve(
+    desk: Desk, id: str | None, outcome: Any, note: str | None, url: str | None, **flags: Any
+) -> None:
+    """Resolve a bet: the run, the sources and the resolution together.
+
+    Run it again before the merge, and it replaces what it wrote.
+    """
+    ledger = desk.read()
+    bet = ask_bet(id, ledger, OUTCOMES if flags["correct"] else ("overdue", "open"))
+    given = {name: flags.pop(name) for name in ("evidence", "criterion", "known_on", "correct")}
+    if not url and flags["kind"] != SEARCH and any(flags[name] for name in _DESCRIBING):
+        raise click.UsageError("Missing --url. The other flags describe a source, but not its address.")
+    request = Resolve(bet.id, outcome or "confirmed", note or "", **given)
+    guided = outcome is None and interactive()
+    if guided:
+        bars = trials.objections(desk, resolving.resolve, request, _OF_THE_RESOLVER)
+        refuse(bars, "You cannot resolve this bet now, whatever its outcome.")
+    tell("\n".join(story.terms(ledger, bet)))
+    if guided:
+        request = _with_outcome(desk, bet, request)
+    else:
+        tell("\n".join([*story.criteria(bet), ""]))
+        ask(outcome, "--outcome", "How did it come out?")
+    if url or flags["kind"] == SEARCH:
+        request = replace(request, sources=(ask_cite(url or "", quote_optional=True, **flags),))
+    elif interactive() and not request.evidence and request.outcome != "withdrawn":
+        request = _with_evidence(desk, request, flags)
+    request = replace(
+        request, note=ask(note, "--note", "Which case met which criterion, and how did you check?")
+    )
+    with editing(desk) as edit:
+        resolving.resolve(edit, request)
+    conclude(edit, f"{'Correct' if request.correct else 'Resolve'} {bet.id} as {request.outcome}")
+
+
+def _with_outcome(desk: Desk, bet: Prediction, request: Resolve) -> Resolve:
+    held = []
+    for text in story.criteria(bet):
+        tell(text)
+        held.append(
+            ask(None, "", "Does it hold?", click.Choice(["yes", "no", "unclear"], case_sensitive=False))
+        )
+    suggested = resolving.suggested_outcome(held)
+    tell(f"Your answers point to: {suggested}.\n" if held else "")
+
+    def vet(outcome: Any) -> None:
+        trials.require(desk, resolving.resolve, replace(request, outcome=outcome), _OF_THE_OUTCOME)
+
+    outcome = ask(None, "", "How did it come out?", _OUTCOME, default=suggested if held else None, vet=vet)
+    criterion = request.criterion
+    if outcome == "ambiguous" and len(bet.criteria) > 1:
+        unclear = held.index("unclear") + 1 if "unclear" in held else None
+        numbers = click.IntRange(1, len(bet.criteria))
+        criterion = ask(criterion, "", "Which criterion is undecidable?", numbers, default=unclear)
+    return replace(request, outcome=outcome, criterion=criterion)
+
+
+def _with_evidence(desk: Desk, request: Resolve, flags: dict[str, Any]) -> Resolve:
+    """Asks until the sources will do. A slip costs only the answer that it was in."""
+    address_or_id = Typed("source", lambda text: text if text.startswith("src-") else ADDRESS.read(text))
+    while True:
+        answer = ask_maybe("A source's address or id (or Enter to go on)", type=address_or_id)
+        try:
+            if not answer:
+                trials.require(desk, resolving.resolve, request, _OF_THE_EVIDENCE)
+                return request
+            if answer.startswith("src-"):
+                request = replace(request, evidence=(*request.evidence, desk.read().need(Source, answer).id))
+            else:
+                request = replace(request, sources=(*request.sources, ask_cite(answer, **flags)))
+        except Stop as error:
+            tell(f"Error: {as_flags(str(error))}")

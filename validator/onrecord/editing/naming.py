@@ -1,0 +1,36 @@
+"""New ids, and the run that an edit's work goes under."""
+
+import secrets
+from typing import Literal
+
+from slugify import slugify
+
+from onrecord.editing.edit import Edit
+from onrecord.records.bets import Run
+from onrecord.records.fields import Record
+
+RunKind = Literal["authoring", "verification", "import"]
+LONGEST_NEW_ID = 60
+
+
+def slug(text: str, longest: int = LONGEST_NEW_ID) -> str:
+    return slugify(text[:500], max_length=longest, word_boundary=True, save_order=True)
+
+
+def unique_id(edit: Edit, kind: type[Record], stem: str) -> str:
+    """Other branches cannot be seen from here, so chance keeps their ids apart from this one's."""
+    return edit.free_id(kind, f"{stem[:70].strip('-')}-{secrets.token_hex(3)}")
+
+
+def run_for(
+    edit: Edit, job: str, *kinds: RunKind, models: tuple[str | None, str | None] | None = None
+) -> str:
+    """The id of this operator's run on this branch. If none is of the kinds, one of the first is added."""
+    desk, today = edit.desk, edit.ledger.today
+    models = models or (desk.model, desk.served_model)
+    for run in edit.own_runs():
+        if run.kind in kinds and (run.model, run.served_model) == models:
+            return run.id
+    id = unique_id(edit, Run, f"{today}-{slug(job, 36)}-{slug(desk.operator, 20)}")
+    edit.create(Run(id, today, kinds[0], desk.operator, *models))
+    return id

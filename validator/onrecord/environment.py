@@ -1,0 +1,79 @@
+"""What the doors take from the machine: the clock, keys and endpoints.
+
+Secrets come from the environment, so that none is ever a flag or a file.
+"""
+
+import datetime as dt
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from onrecord.errors import CannotRun, setting
+from onrecord.records.ledger import Ledger
+from onrecord.records.submission import Now
+
+# `check` reads the clock here, and needs neither cryptography nor the network. So those load when asked for.
+if TYPE_CHECKING:
+    from onrecord.editing.vault import Vault
+    from onrecord.proofs.keys import LedgerKey
+    from onrecord.remote.github import GitHub
+    from onrecord.remote.models import Endpoint
+
+MODEL_SECONDS = 120
+
+
+def clock() -> dt.datetime:
+    return dt.datetime.now(dt.UTC).replace(microsecond=0)
+
+
+def clock_at(now: Now | None) -> Callable[[], Now]:
+    """A clock that stands still at a time, or the real one."""
+    return (lambda: now) if now else clock
+
+
+def endpoints(url: str | None, model: str | None, seconds: float = MODEL_SECONDS) -> tuple["Endpoint", ...]:
+    """The first, and the one to fail over to."""
+    from onrecord.remote.models import Endpoint
+
+    env = os.environ.get
+    url, model = url or env("ONRECORD_MODEL_URL"), model or env("ONRECORD_MODEL")
+    if not url or not model:
+        raise CannotRun(
+            f"No model is set. Give {setting('endpoint')} and {setting('model')}, "
+            "or set ONRECORD_MODEL_URL and ONRECORD_MODEL."
+        )
+    first = Endpoint(url, model, env("ONRECORD_MODEL_KEY"), seconds)
+    if not (fallback := env("ONRECORD_FALLBACK_URL")):
+        return (first,)
+    return first, Endpoint(
+        fallback, env("ONRECORD_FALLBACK_MODEL") or model, env("ONRECORD_FALLBACK_KEY"), seconds
+    )
+
+
+def ledger_key(ledger: Ledger) -> "LedgerKey":
+    from onrecord.proofs.keys import KEY_VARIABLE, LedgerKey
+
+    return LedgerKey.load(os.environ.get(KEY_VARIABLE), ledger.settings)
+
+
+def vault(ledger: Ledger) -> "Vault":
+    from click import get_app_dir
+
+    from onrecord.editing.vault import Vault
+    from onrecord.proofs.keys import KEY_VARIABLE
+
+    folder = os.environ.get("ONRECORD_SECRETS") or Path(get_app_dir("onrecord"), "seals")
+    has_key = os.environ.get(KEY_VARIABLE) and ledger.settings.public_key
+    return Vault(Path(folder), ledger_key(ledger) if has_key else None)
+
+
+def github(ledger: Ledger) -> "GitHub":
+    from onrecord.remote.github import API, GitHub
+
+    env = os.environ.get
+    return GitHub(
+        (env("GITHUB_API_URL") or API).rstrip("/"),
+        env("GH_TOKEN") or env("GITHUB_TOKEN"),
+        env("GITHUB_REPOSITORY") or ledger.settings.repository,
+    )

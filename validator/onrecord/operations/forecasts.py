@@ -1,0 +1,171 @@
+"""Adding, sealing and revealing forecasts."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import msgspec
+from msgspec import structs
+
+from onrecord.editing.edit import Edit
+from onrecord.editing.naming import slug
+from onrecord.editing.vault import Vault
+from onrecord.errors import BadRequest, CannotRun
+from onrecord.proofs.seals import forecast_preimage, new_salt, sha256
+from onrecord.records.bets import Prediction
+from onrecord.records.forecasts import Entry, Forecaster, Forecasts, Reveal
+from onrecord.records.identity import same_login
+from onrecord.remote import models, prompts
+from onrecord.remote.fetching import Unreachable
+
+
+@dataclass(frozen=True)
+class Persona:
+    """Which forecaster speaks. By default it is the operator's own, which is created on first use."""
+
+    id: str | None = None
+    name: str | None = None
+    bot: bool = False
+    model: str | None = None
+    """By default the desk's."""
+
+
+@dataclass(frozen=True)
+class Forecast:
+    bet: str
+    p: float
+    note: str | None = None
+    persona: Persona = Persona()
+    vault: Vault | None = None
+    """With one, the entry is sealed."""
+    served_model: str | None = None
+
+
+@dataclass(frozen=True)
+class Made:
+    bet: str
+    forecaster: str
+    entry: Entry
+
+
+def forecast(edit: Edit, request: Forecast) -> Made:
+    bet, who = edit.ledger.need(Prediction, request.bet), forecaster_for(edit, request.persona)
+    file = Forecasts(f"{bet.id}/{who.id}", ())
+    served = request.served_model or edit.desk.served_model
+    entry = Entry(at=edit.ledger.now, p=request.p, note=request.note or None, served_model=served)
+    if request.vault:
+        entry = _sealed(edit, request.vault, bet, file, entry)
+    if edit.ledger.exists(file.path):
+        edit.append(edit.ledger.need(Forecasts, file.id), ("forecasts",), entry)
+    else:
+        edit.create(Forecasts(file.id, (entry,)))
+    return Made(bet.id, who.id, entry)
+
+
+def forecaster_for(edit: Edit, persona: Persona) -> Forecaster:
+    operator, model = edit.desk.operator, persona.model or edit.desk.model
+    kind: Literal["person", "agent", "bot"] = "agent" if model else "bot" if persona.bot else "person"
+    if persona.id:
+        found = edit.ledger.get(Forecaster, persona.id)
+    else:
+        own = (x for x in edit.ledger.all(Forecaster) if same_login(x.operator, operator))
+        found = next((x for x in own if not x.is_imported and (x.kind, x.model) == (kind, model)), None)
+    if found:
+        return found
+    stem = slug(model.rpartition("/")[2] if model else operator) or kind
+    who = Forecaster(
+        persona.id or edit.free_id(Forecaster, stem), persona.name or model or operator, kind, operator, model
+    )
+    edit.create(who)
+    return who
+
+
+def _sealed(edit: Edit, vault: Vault, bet: Prediction, file: Forecasts, entry: Entry) -> Entry:
+    if vault.folder.resolve().is_relative_to(edit.desk.root.resolve()):
+        raise CannotRun(f"A commit could pick up {vault.folder}. Set ONRECORD_SECRETS to a folder elsewhere.")
+    try:  # the rules cannot see inside a seal, and one that hid a bad value could never be opened
+        reveal = msgspec.convert({"p": entry.p, "salt": new_salt(), "note": entry.note}, Reveal)
+    except msgspec.ValidationError as error:
+        raise BadRequest(f"This forecast cannot be sealed: {error}.") from None
+    seal = sha256(
+        forecast_preimage(edit.ledger.settings.name, bet.id, bet.statement, file.forecaster, reveal)
+    )
+    locked = vault.key.lock(file.path, msgspec.to_builtins(reveal)) if vault.key else None
+    edit.before_writing.append(lambda: vault.keep(seal, reveal))
+    return structs.replace(entry, p=None, note=None, seal=seal, locked=locked)
+
+
+@dataclass(frozen=True)
+class AskModel:
+    endpoints: tuple[models.Endpoint, ...]
+    """The forecaster's model, and then its fallbacks."""
+    bet: str | None = None
+    """By default every open bet."""
+    persona: Persona = Persona()
+    vault: Vault | None = None
+
+
+def ask_model(edit: Edit, request: AskModel) -> list[Made]:
+    ledger, model = edit.ledger, request.endpoints[0].model
+    if request.bet:
+        bets = [ledger.need(Prediction, request.bet)]
+    else:
+        bets = [bet for bet in ledger.by_deadline() if ledger.status(bet) == "open"]
+    answers: dict[str, models.Answer] = {}
+    with edit.waiting():
+        for bet in edit.desk.progress(bets):
+            try:
+                answers[bet.id] = models.ask(request.endpoints, prompts.for_bet(bet, ledger))
+            except Unreachable as error:
+                if not answers:
+                    raise
+                edit.desk.notify(f"No forecast on {bet.id}. {error}")
+    persona, made = replace(request.persona, model=model), []
+    for id, answer in answers.items():
+        # A fallback that does not name itself is still known not to be the forecaster's model.
+        served = answer.served_model or (answer.model if answer.model != model else None)
+        p = round(answer.percent / 100, 3)
+        made.append(forecast(edit, Forecast(id, p, answer.reasoning, persona, request.vault, served)))
+    return made
+
+
+@dataclass(frozen=True)
+class RevealSeals:
+    vault: Vault
+    bet: str | None = None
+    """By default every bet that is no longer open."""
+
+
+@dataclass(frozen=True)
+class Revealed:
+    """Each is BET/FORECASTER."""
+
+    opened: list[str]
+    lost: list[str]
+
+
+def reveal(edit: Edit, request: RevealSeals) -> Revealed:
+    ledger, result = edit.ledger, Revealed([], [])
+    files = (
+        ledger.forecasts_on(ledger.need(Prediction, request.bet)) if request.bet else ledger.all(Forecasts)
+    )
+    for file in files:
+        who, bet = ledger.get(Forecaster, file.forecaster), ledger.get(Prediction, file.prediction)
+        if not who or not bet or not same_login(who.operator, edit.desk.operator):
+            continue
+        if not request.bet and ledger.status(bet) == "open":
+            continue
+        for index, entry in enumerate(file.forecasts):
+            if not entry.is_shut:
+                continue
+            if secret := request.vault.find(file, entry):
+                edit.put(file, ("forecasts", index, "reveal"), secret)
+            (result.opened if secret else result.lost).append(file.id)
+    if result.lost:
+        lost = ", ".join(result.lost)
+        message = (
+            f"{request.vault.folder} has nothing to open {lost}. Until it does, each is scored as wrong."
+        )
+        if not result.opened:
+            raise CannotRun(message)
+        edit.desk.notify(message)
+    return result

@@ -1,0 +1,54 @@
+"""What is derived from the records, and stored beside them: checkpoints and editions."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from onrecord.editing import writer
+from onrecord.editing.locking import Lock
+from onrecord.engine.gates import sound
+from onrecord.errors import CannotRun
+from onrecord.proofs import checkpoints
+from onrecord.proofs.checkpoints import Chain, Checkpoint
+from onrecord.publishing import building, editions
+from onrecord.publishing.editions import Edition
+from onrecord.records.git import Repository
+from onrecord.records.ledger import Ledger
+from onrecord.remote.authority import stamp
+
+
+@dataclass(frozen=True)
+class Stamped:
+    latest: Checkpoint
+    is_new: bool
+
+
+def checkpoint(root: Path, ledger: Ledger) -> Stamped:
+    """Has an authority stamp all that is new."""
+    with Lock(root):  # so that no half-written edit is read
+        chain = Chain(sound(ledger))
+        draft = chain.next_draft()
+    if draft is None:
+        return Stamped(chain.stored[-1], is_new=False)
+    made = chain.stamped(draft, stamp)
+    with Lock(root):
+        writer.finish_interrupted(root)
+        if (root / made.path).exists():
+            raise CannotRun(f"Another command has made {made.path} meanwhile. Try again.")
+        writer.write(root, {made.path: checkpoints.encode(made)})
+    return Stamped(made, is_new=True)
+
+
+@dataclass(frozen=True)
+class Frozen:
+    latest: Edition
+    is_new: bool
+
+
+def edition(root: Path, ledger: Ledger) -> Frozen:
+    """Freezes a citable snapshot, unless the latest one holds the same records."""
+    with Lock(root):
+        writer.finish_interrupted(root)
+        commit, uncommitted = building.origin(Repository(root))
+        made, files = editions.freeze(sound(ledger), None if uncommitted else commit)
+        writer.write(root, files)
+    return Frozen(made, is_new=bool(files))

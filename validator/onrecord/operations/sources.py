@@ -1,0 +1,148 @@
+"""Recording evidence, and attaching it to a bet."""
+
+import datetime as dt
+from dataclasses import dataclass, replace
+from typing import Literal
+from urllib.parse import urlencode
+
+from onrecord.editing.edit import Edit
+from onrecord.editing.naming import run_for, slug, unique_id
+from onrecord.errors import AtFault, BadRequest, setting
+from onrecord.operations.bets import require_undeprecated, review
+from onrecord.records.addresses import holds_login
+from onrecord.records.bets import Checked, Lead, Prediction, Source
+from onrecord.remote import quotes
+
+DEFAULT_KIND = "web-page"
+SEARCH = "search"
+Stance = Literal["for", "against"]
+
+
+@dataclass(frozen=True)
+class Cite:
+    """A page, and the words on it that matter. The page itself fills in what is left as None."""
+
+    url: str
+    quote: str
+    kind: str = DEFAULT_KIND
+    title: str | None = None
+    publisher: str | None = None
+    published: dt.date | None = None
+    archive_url: str | None = None
+    offline: bool = False
+    allow_private: bool = False
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A page that has been looked at, if it could be."""
+
+    cite: Cite
+    notice: str
+    page_sha256: str | None = None
+    """Set where the quote was found."""
+
+
+def search_for(bet: Prediction, cite: Cite) -> Cite:
+    """A source needs an address. A search with none gets one at which a reader can make their own."""
+    if cite.url:
+        return cite
+    url = f"https://duckduckgo.com/?{urlencode({'q': bet.statement[:150]})}"
+    return replace(
+        cite, url=url, title=cite.title or "A search with no address given; this link makes a new one"
+    )
+
+
+def _needs_fetching(cite: Cite) -> bool:
+    # A search's words are on no page. A login is sent nowhere, as the rules will refuse it.
+    return not (cite.offline or cite.kind == SEARCH or holds_login(cite.url))
+
+
+def look_up(cite: Cite) -> Citation:
+    """Fetches the page, so no lock is held meanwhile."""
+    unchecked = "The source is recorded unchecked."
+    if not _needs_fetching(cite):
+        return Citation(cite, unchecked)
+    try:
+        page = quotes.read(cite.url, cite.allow_private)
+    except quotes.Unreachable as error:
+        return Citation(cite, f"{cite.url} could not be read: {error}.\n{unchecked}")
+    if not page.holds(cite.quote):
+        raise AtFault(
+            f"The quote is not on {cite.url}. Copy it again, "
+            f"or record it unchecked with {setting('offline', True)}."
+        )
+    described = replace(
+        cite,
+        title=cite.title or page.title,
+        publisher=cite.publisher or page.publisher,
+        published=cite.published or page.published,
+    )
+    return Citation(described, "The quote is on the page.", page.sha256)
+
+
+def cited(edit: Edit, source: Cite | Citation) -> Citation:
+    if isinstance(source, Citation):
+        return source
+    if _needs_fetching(source):
+        with edit.waiting():
+            citation = look_up(source)
+    else:
+        citation = look_up(source)
+    edit.desk.notify(citation.notice)
+    return citation
+
+
+def record(edit: Edit, citation: Citation, run: str | None = None) -> str:
+    """The id of a source with these words from this address, which is recorded unless it is already."""
+    cite, today = citation.cite, edit.ledger.today
+    for source in edit.ledger.all(Source):
+        if (source.url, source.quote, source.kind) == (cite.url, cite.quote, cite.kind):
+            return source.id
+    title = cite.title or cite.url.rpartition("://")[2]
+    id = unique_id(edit, Source, f"src-{slug(title) or 'page'}")
+    edit.create(
+        Source(
+            id=id,
+            url=cite.url,
+            title=title,
+            kind=cite.kind,
+            quote=cite.quote,
+            accessed=today,
+            run=run or run_for(edit, "add a source", "verification", "authoring"),
+            published=cite.published,
+            publisher=cite.publisher,
+            archive_url=cite.archive_url,
+            checked=Checked(today, citation.page_sha256) if citation.page_sha256 else None,
+        )
+    )
+    return id
+
+
+def add(edit: Edit, request: Cite | Citation) -> str:
+    """Returns the source's id."""
+    return record(edit, cited(edit, request))
+
+
+@dataclass(frozen=True)
+class Attach:
+    source: str
+    bet: str
+    stance: Stance
+    criterion: int = 1
+
+
+def attach(edit: Edit, request: Attach) -> Lead:
+    source, bet = edit.ledger.need(Source, request.source), edit.ledger.need(Prediction, request.bet)
+    if not 1 <= request.criterion <= len(bet.criteria):
+        raise BadRequest(
+            f"{bet.id} has no criterion {request.criterion}. `onrecord show {bet.id}` numbers them."
+        )
+    text = bet.criteria[request.criterion - 1]
+    for lead in bet.leads:
+        if (lead.source, lead.stance, lead.bears_on) == (source.id, request.stance, text):
+            return lead
+    require_undeprecated(bet)
+    lead = Lead(source.id, request.stance, text, review(edit, bet, "weigh", "verification", "authoring"))
+    edit.append(bet, ("leads",), lead)
+    return lead
