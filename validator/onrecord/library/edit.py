@@ -1,0 +1,265 @@
+"""Writing from Python: each method turns its arguments into a request."""
+
+import datetime as dt
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from onrecord import environment
+from onrecord.editing import edit as editing
+from onrecord.engine.findings import Finding, Refused
+from onrecord.errors import AtFault, BadRequest, CannotRun
+from onrecord.importers.sheets import Upload
+from onrecord.operations import (
+    bets,
+    forecasts,
+    importing,
+    resolving,
+    rounds,
+    settings,
+    sources,
+)
+from onrecord.operations.importing import Imported
+from onrecord.proofs import timestamps
+from onrecord.records.bets import Outcome
+from onrecord.records.rounds import Poll
+from onrecord.records.settings import Authority
+from onrecord.rules.shape import BAD_REQUEST
+
+Request = TypeVar("Request")
+Result = TypeVar("Result")
+Place = str | os.PathLike[str]
+
+
+def _texts(given: Iterable[str]) -> tuple[str, ...]:
+    """One text on its own is one item, and not its letters."""
+    return (given,) if isinstance(given, str) else tuple(given)
+
+
+class Edit:
+    """Made by `Ledger.edit`. Each call sees what the earlier ones wrote."""
+
+    def __init__(self, edit: editing.Edit) -> None:
+        self._edit, self._has_ended = edit, False
+
+    @property
+    def warnings(self) -> list[Finding]:
+        """What the rules warned of, once the block has ended."""
+        return self._edit.warnings
+
+    def _do(self, operation: Callable[[editing.Edit, Request], Result], request: Request) -> Result:
+        if self._has_ended:
+            raise CannotRun("This edit has ended, so it can take nothing more. Begin another.")
+        try:
+            with self._edit.all_or_nothing():
+                result = operation(self._edit, request)
+                self._edit.require_readable()
+        except Refused:
+            raise
+        except (AtFault, BadRequest) as error:
+            finding = Finding(BAD_REQUEST.name, "error", "data", str(error), BAD_REQUEST.fix)
+            raise Refused("This cannot be done.", [finding]) from None
+        return result
+
+    def new(
+        self,
+        id: str | None = None,
+        *,
+        statement: str,
+        criteria: Iterable[str],
+        resolve_by: dt.date,
+        starts: dt.date | None = None,
+        excludes: Iterable[str] = (),
+        evidence_kinds: Iterable[str] = (),
+        thesis: str | None = None,
+        title: str | None = None,
+        priority: float | None = None,
+        horizon: str | None = None,
+        tags: Iterable[str] = (),
+    ) -> str:
+        """Writes a bet. Returns its id."""
+        request = bets.NewBet(
+            id=id,
+            statement=statement,
+            criteria=_texts(criteria),
+            resolve_by=resolve_by,
+            starts=starts,
+            excludes=_texts(excludes),
+            evidence_kinds=_texts(evidence_kinds),
+            thesis=thesis,
+            title=title,
+            priority=priority,
+            horizon=horizon,
+            tags=_texts(tags),
+        )
+        return self._do(bets.new, request).id
+
+    def forecast(
+        self,
+        bet: str,
+        value: float,
+        *,
+        note: str | None = None,
+        sealed: bool = False,
+        forecaster: str | None = None,
+        name: str | None = None,
+        bot: bool = False,
+    ) -> str:
+        """Gives a probability, from 0 to 1. Returns the forecaster's id."""
+        vault = environment.vault(self._edit.ledger) if sealed else None
+        request = forecasts.Forecast(bet, value, note, forecasts.Persona(forecaster, name, bot), vault)
+        return self._do(forecasts.forecast, request).forecaster
+
+    def ask_model(
+        self, bet: str | None = None, *, endpoint: str | None = None, sealed: bool = False
+    ) -> list[str]:
+        """Has a model forecast a bet, or every open one. Returns the ids of those that it answered."""
+        vault = environment.vault(self._edit.ledger) if sealed else None
+        request = forecasts.AskModel(environment.endpoints(endpoint, self._edit.desk.model), bet, vault=vault)
+        return [made.bet for made in self._do(forecasts.ask_model, request)]
+
+    def reveal(self, bet: str | None = None) -> list[str]:
+        """Opens your seals on a bet, or on all that are no longer open. Returns those that it cannot."""
+        return self._do(
+            forecasts.reveal, forecasts.RevealSeals(environment.vault(self._edit.ledger), bet)
+        ).lost
+
+    def add_source(
+        self,
+        url: str,
+        *,
+        quote: str,
+        kind: str = sources.DEFAULT_KIND,
+        title: str | None = None,
+        publisher: str | None = None,
+        published: dt.date | None = None,
+        archive_url: str | None = None,
+        offline: bool = False,
+        allow_private: bool = False,
+    ) -> str:
+        """Records a source, after looking for the quote on its page. Returns its id."""
+        cite = sources.Cite(
+            url, quote, kind, title, publisher, published, archive_url, offline, allow_private
+        )
+        return self._do(sources.add, cite)
+
+    def attach(self, source: str, bet: str, *, stance: Literal["for", "against"], criterion: int = 1) -> None:
+        """Attaches a recorded source to one of a bet's criteria."""
+        self._do(sources.attach, sources.Attach(source, bet, stance, criterion))
+
+    def resolve(
+        self,
+        bet: str,
+        outcome: Outcome,
+        *,
+        note: str,
+        evidence: Iterable[str] = (),
+        criterion: int | None = None,
+        known_on: dt.date | None = None,
+        correct: bool = False,
+    ) -> None:
+        """Resolves a bet. `evidence` holds the ids of sources."""
+        request = resolving.Resolve(bet, outcome, note, _texts(evidence), (), criterion, known_on, correct)
+        self._do(resolving.resolve, request)
+
+    def amend(
+        self,
+        bet: str,
+        *,
+        reason: str,
+        statement: str | None = None,
+        criteria: Iterable[str] | None = None,
+        excludes: Iterable[str] | None = None,
+        evidence_kinds: Iterable[str] | None = None,
+        thesis: str | None = None,
+    ) -> None:
+        """Sharpens a bet, or rewrites its thesis. A list replaces the whole list."""
+        lists = {"criteria": criteria, "excludes": excludes, "evidence_kinds": evidence_kinds}
+        given: dict[str, Any] = {name: _texts(each) for name, each in lists.items() if each is not None}
+        self._do(
+            bets.amend, bets.Amend(bet, bets.Wording(statement=statement, thesis=thesis, **given), reason)
+        )
+
+    def deprecate(self, bet: str, *, reason: str, superseded_by: str | None = None) -> None:
+        """Retires a defective bet."""
+        self._do(bets.deprecate, bets.Deprecate(bet, reason, superseded_by))
+
+    def import_file(
+        self,
+        origin: importing.Origin,
+        file: Place,
+        *,
+        columns: Mapping[str, str] | None = None,
+        forecaster: str | None = None,
+        scale: Literal["percent", "fraction"] | None = None,
+        encoding: str = "utf-8",
+        timezone: dt.tzinfo | None = None,
+        day_first: bool | None = None,
+        include_private: bool = False,
+    ) -> Imported:
+        """Brings in history from a spreadsheet or another tool."""
+        upload = Upload.of(Path(file), encoding, timezone, day_first)
+        request = importing.Import(origin, upload, include_private, columns or {}, forecaster, scale)
+        return self._do(importing.import_file, request)
+
+    def new_key(self, *, replace: bool = False) -> str:
+        """Makes the ledger's key. Returns its secret half, which is stored nowhere."""
+        return self._do(settings.new_key, settings.NewKey(replace)).secret_text
+
+    def queue_round(self, question: str, option_a: str, option_b: str, *, dial: bool = False) -> None:
+        """Adds a question to the private queue."""
+        key = environment.ledger_key(self._edit.ledger)
+        self._do(rounds.enqueue, rounds.Enqueue(key, Poll(question, option_a, option_b, dial)))
+
+    def open_round(
+        self,
+        question: str | None = None,
+        option_a: str = "",
+        option_b: str = "",
+        *,
+        dial: bool = False,
+        prediction: float | None = None,
+        reasoning: str | None = None,
+        opens: dt.datetime | None = None,
+        closes: dt.datetime | None = None,
+        vote_url: str | None = None,
+        endpoint: str | None = None,
+    ) -> str:
+        """Seals a prediction, by default a model's, on a question or the next queued. Returns its id."""
+        guess: rounds.OwnGuess | rounds.ModelsGuess
+        if prediction is None:
+            guess = rounds.ModelsGuess(environment.endpoints(endpoint, self._edit.desk.model))
+        else:
+            guess = rounds.OwnGuess(prediction, reasoning)
+        request = rounds.OpenRound(
+            key=environment.ledger_key(self._edit.ledger),
+            guess=guess,
+            poll=Poll(question, option_a, option_b, dial) if question else None,
+            opens=opens,
+            closes=closes,
+            vote_url=vote_url,
+        )
+        return self._do(rounds.open_round, request).id
+
+    def settle_round(
+        self, id: str | None = None, *, comments: Place | None = None, csv: Place | None = None
+    ) -> list[str]:
+        """Counts the ballots of a round, or of all that have closed. Returns their ids."""
+        ledger = self._edit.ledger
+        request = rounds.Settle(
+            key=environment.ledger_key(ledger),
+            host=environment.github(ledger),
+            id=id,
+            comments=Upload.of(Path(comments)) if comments else None,
+            csv=Upload.of(Path(csv)) if csv else None,
+        )
+        return [round.id for round in self._do(rounds.settle, request)]
+
+    def pin_authority(self, url: str, certificates: Place) -> None:
+        """Stamps with another RFC 3161 authority from now on. `certificates` is a PEM file."""
+        self._do(settings.pin_authority, Authority(url, timestamps.read_certificates(Path(certificates))))
+
+    def acknowledge(self, commit: str, *, reason: str) -> None:
+        """Owns up to a past violation."""
+        self._do(settings.acknowledge, settings.Acknowledge(commit, reason))
