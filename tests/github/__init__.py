@@ -1,0 +1,8 @@
+"""A stand-in for GitHub on loopback: one repository, with its git remote, its APIs and its workflows."""
+
+from .forms import render
+from .hub import standing_in
+from .ssh import key_pair
+from .state import BOT, OWNER, REPOSITORY, Refused
+
+__all__ = ["BOT", "OWNER", "REPOSITORY", "Refused", "key_pair", "render", "standing_in"]
