@@ -4,16 +4,25 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tabulate import tabulate
 
-from onrecord.records.wording import one_line
-from onrecord.scoring.figures import Bin, Crowd, ForecasterScore, Interval, Outcomes, Scoreboard
-from onrecord.scoring.ranking import FEWEST_RANKED
+from onrecord.records.wording import one_line, plural
+from onrecord.scoring.figures import (
+    Bin,
+    Crowd,
+    ForecasterScore,
+    Interval,
+    MarketStanding,
+    Outcomes,
+    Scoreboard,
+)
+from onrecord.scoring.ranking import FEWEST_RANKED, by_place
 
 MOST_ROWS = 20
 WIDEST_CELL = 60
 UNKNOWN = "-"
+TOO_CLOSE = "~"
 _KEY = (
-    "Brier: 0 is perfect, and always saying 50% gives 0.25. Peer: above 0 beats the others.\n"
-    f"A rank takes {FEWEST_RANKED} forecasts that had peers."
+    "Points: for being nearer the truth than the other operators, over the time that a forecast stood.\n"
+    "Brier: 0 is perfect, and always saying 50% gives 0.25. Peer: above 0 beats the others' last forecasts."
 )
 
 
@@ -25,15 +34,17 @@ def _range(interval: Interval | None, form: str = ".3f") -> str:
     return f"{interval[0]:{form}} to {interval[1]:{form}}" if interval else UNKNOWN
 
 
-def _table(title: str, headers: str, rows: Sequence[Sequence[object]], left: int = 1) -> Iterator[str]:
+def _table(
+    title: str, headers: str, rows: Sequence[Sequence[object]], left: int = 1, most: int = MOST_ROWS
+) -> Iterator[str]:
     """Nothing, where there are no rows. The first `left` columns hold words, and the others numbers."""
     if not rows:
         return
-    cells = [[one_line(str(cell))[:WIDEST_CELL] for cell in row] for row in rows[:MOST_ROWS]]
+    cells = [[one_line(str(cell))[:WIDEST_CELL] for cell in row] for row in rows[:most]]
     align = ["left"] * left + ["right"] * (len(cells[0]) - left)
     lines = [title, tabulate(cells, headers.split(", "), disable_numparse=True, colalign=align)]
-    if len(rows) > MOST_ROWS:
-        lines.append(f"... and {len(rows) - MOST_ROWS:,} more, in the JSON")
+    if len(rows) > most:
+        lines.append(f"... and {len(rows) - most:,} more, in the JSON")
     yield "\n".join(lines)
 
 
@@ -46,21 +57,67 @@ def _named(row: ForecasterScore) -> str:
     return f"{row.id} ({', '.join(labels)})" if labels else row.id
 
 
-def _ranking(title: str, rows: Sequence[ForecasterScore]) -> Iterator[str]:
+def _operated(row: ForecasterScore) -> str:
+    return f"{_named(row)}, operated by {row.operator}" if row.operator else _named(row)
+
+
+def _place(row: ForecasterScore) -> str:
+    if not row.place:
+        return UNKNOWN
+    return f"{row.place} {TOO_CLOSE}" if row.too_close else str(row.place)
+
+
+def _points(rows: Sequence[ForecasterScore]) -> Iterator[str]:
+    cells = [
+        (
+            _place(row),
+            _named(row),
+            row.operator or UNKNOWN,
+            _show(row.points, "+z.1f"),
+            row.points_n,
+            _show(row.brier),
+            _show(row.peer, "+z.1f"),
+            row.n,
+        )
+        for row in rows
+    ]
+    notes = []
+    if any(row.too_close for row in rows[:MOST_ROWS]):
+        notes.append(f"{TOO_CLOSE} Too close to call: luck could explain the lead over the next.")
+    if any(row.points is not None and not row.place for row in rows[:MOST_ROWS]):
+        notes.append("Only an operator's first forecaster has a place.")
+    if not any(row.points_n for row in rows):
+        notes.append("Nobody has points yet. They take a settled bet that two operators forecast here.")
+    headers = "place, forecaster, operator, points, bets, Brier, peer, n"
+    for table in _table("Forecasters, by points", headers, cells, left=3):
+        yield "\n".join([table, *notes])
+
+
+def _imported(rows: Sequence[ForecasterScore]) -> Iterator[str]:
     cells = [
         (
             row.rank or "too few",
             _named(row),
+            row.operator or UNKNOWN,
             row.n,
-            _show(row.peer, "+.1f"),
-            _range(row.intervals.peer, "+.1f"),
+            _show(row.peer, "+z.1f"),
+            _range(row.intervals.peer, "+z.1f"),
             _show(row.brier),
             _show(row.log),
-            _show(row.market.earned, "+.0f"),
         )
         for row in rows
     ]
-    return _table(title, "rank, forecaster, n, peer, 95% interval, Brier, log, play money", cells, left=2)
+    headers = "rank, forecaster, operator, n, peer, 95% interval, Brier, log"
+    for table in _table("Imported history, which nothing here witnessed", headers, cells, left=3):
+        yield f"{table}\nIt earns no points. A rank takes {FEWEST_RANKED} forecasts that had peers."
+
+
+def _market(title: str, standings: Sequence[MarketStanding]) -> Iterator[str]:
+    rows = [
+        (each.operator or UNKNOWN, ", ".join(each.forecasters), each.n, _show(each.earned, "+z,.0f"))
+        for each in standings
+    ]
+    return _table(title, "operator, forecasters, trades, play money", rows, left=2)
 
 
 def _calibration(title: str, bins: Sequence[Bin]) -> Iterator[str]:
@@ -115,7 +172,25 @@ def _crowd(crowd: Crowd) -> Iterator[str]:
     return _table("The crowd", "pool, n, Brier, correct", rows)
 
 
+def _standing(row: ForecasterScore) -> str:
+    if row.imported:
+        rank = f"Its rank among imported history is {row.rank}." if row.rank else "It has no rank."
+        return f"Imported history earns no points. {rank}"
+    if row.points is None:
+        return "No points yet. They take a settled bet that another operator forecast too."
+    earned = f"{row.points:+z.1f} points from {plural(row.points_n, 'bet')}"
+    if not row.place:
+        return f"{earned}. Only an operator's first forecaster has a place."
+    if row.too_close:
+        return f"Place {row.place}, with {earned}. The lead over the next is too close to call."
+    return f"Place {row.place}, with {earned}."
+
+
 def forecaster(row: ForecasterScore) -> Iterator[str]:
+    yield f"{_operated(row)}\n{_standing(row)}"
+    best_first = sorted(row.by_bet, key=lambda each: -each.points)
+    earned = [(each.id, _show(each.points, "+z.2f")) for each in best_first]
+    yield from _table("What each bet earned", "bet, points", earned, most=len(earned))
     parts = row.decomposition
     figures = [
         ("Brier", row.n, _show(row.brier), _range(row.intervals.brier)),
@@ -129,7 +204,7 @@ def forecaster(row: ForecasterScore) -> Iterator[str]:
         ("skill against the crowd", row.peer_n, _show(row.skill.crowd), ""),
         ("play money", row.market.n, _show(row.market.earned, "+.0f"), ""),
     ]
-    yield from _table(f"Scores of {_named(row)}", "score, n, value, 95% interval", figures)
+    yield from _table(f"Scores of {row.id}", "score, n, value, 95% interval", figures)
     yield from _calibration(f"Calibration of {row.id}", row.calibration)
     tags = [(each.tag, each.n, _show(each.brier)) for each in row.by_tag]
     yield from _table(f"{row.id} by tag", "tag, n, Brier", tags)
@@ -140,6 +215,12 @@ def forecaster(row: ForecasterScore) -> Iterator[str]:
 def board(scores: Scoreboard) -> Iterator[str]:
     counts = [f"{count:,} {status}" for status, count in scores.predictions.items() if count]
     yield f"Bets: {', '.join(counts) or 'none yet'}."
+    everyone = scores.forecasters
+    yield from _points(by_place(everyone))
+    yield from _imported([row for row in everyone if row.imported])
+    markets = scores.market_standings
+    yield from _market("Market standings", [each for each in markets if not each.imported])
+    yield from _market("Market standings of imported history", [each for each in markets if each.imported])
     yield from _rounds(scores)
     yield from _outcomes("By tag", "tag", {each.tag: each for each in scores.by_tag})
     yield from _outcomes("By quarter", "quarter", {each.quarter: each for each in scores.by_quarter})
@@ -147,11 +228,6 @@ def board(scores: Scoreboard) -> Iterator[str]:
         "By priority", "third", {"top": scores.priority.top, "bottom": scores.priority.bottom}
     )
     yield from _crowd(scores.crowd)
-    everyone = scores.forecasters
-    yield from _ranking("Forecasters", [row for row in everyone if not row.imported])
-    yield from _ranking(
-        "Imported history, which nothing here witnessed", [row for row in everyone if row.imported]
-    )
     active = [row for row in everyone if row.n]
     if len(active) == 1:
         yield from forecaster(active[0])

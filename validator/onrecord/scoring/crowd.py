@@ -1,15 +1,12 @@
-"""What the forecasters on one bet make together: the pool, the market, and each one's peers."""
+"""What the final forecasts on one bet make together: the pools, and each forecaster's peers."""
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping
+from statistics import fmean
 from typing import NamedTuple
 
 from onrecord.scoring.counting import Scored
 from onrecord.scoring.measures import log_score
-
-LIQUIDITY = 100
-OPENING_PRICE = 0.5
+from onrecord.scoring.votes import by_operator, pooled_mean, pooled_median
 
 
 class Peers(NamedTuple):
@@ -17,49 +14,40 @@ class Peers(NamedTuple):
     mean_log: float
 
 
-class Trade(NamedTuple):
-    forecaster: str
-    price: float
-    earned: float
-
-
 def open_finals(scored: Scored) -> dict[str, float]:
     """Each forecaster's final probability, but for those still sealed."""
     return {who: p for who, entries in scored.entries.items() if (p := entries[-1].known_p) is not None}
 
 
-def trades(scored: Scored) -> list[Trade]:
-    """Each move of the price, in order."""
-    moves = sorted(
-        (entry.at, who, index, entry.p)
-        for who, entries in scored.entries.items()
-        for index, entry in enumerate(entries)
-        if entry.at and entry.p is not None
-    )
-    price = OPENING_PRICE
-    made = []
-    for _, who, _, p in moves:
-        earned = LIQUIDITY * (log_score(p, scored.outcome) - log_score(price, scored.outcome))
-        made.append(Trade(who, p, earned))
-        price = p
-    return made
+def mean(scored: Scored) -> float | None:
+    return pooled_mean(open_finals(scored), scored.voters)
 
 
-def peers(scored: Scored, sides: Mapping[str, str]) -> dict[str, Peers]:
-    """For each forecaster that has any. `sides` is the same for forecasters of one operator."""
-    by_side: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)
-    for who, p in open_finals(scored).items():
-        by_side[sides.get(who, who)].append((p, log_score(p, scored.outcome)))
+def median(scored: Scored) -> float | None:
+    return pooled_median(open_finals(scored), scored.voters)
 
-    def totals(members: list[tuple[float, float]]) -> tuple[int, float, float]:
-        return len(members), math.fsum(p for p, _ in members), math.fsum(log for _, log in members)
 
-    # Everyone's totals less one's own side: the work stays linear in the size of the crowd.
-    n, p_sum, log_sum = totals([member for members in by_side.values() for member in members])
-    own = {side: totals(members) for side, members in by_side.items()}
+def peers(scored: Scored) -> dict[str, Peers]:
+    """For each forecaster that has any. Imported forecasters and those made here are never peers."""
+    found: dict[str, Peers] = {}
+    for part in scored.by_origin():
+        found |= _peers_within(part)
+    return found
+
+
+def _peers_within(scored: Scored) -> dict[str, Peers]:
+    votes = {
+        operator: Peers(fmean(ps), fmean([log_score(p, scored.outcome) for p in ps]))
+        for operator, ps in by_operator(open_finals(scored), scored.voters).items()
+    }
+    # Everyone's totals less one's own vote: the work stays linear in the size of the crowd.
+    p_sum = math.fsum(vote.mean_p for vote in votes.values())
+    log_sum = math.fsum(vote.mean_log for vote in votes.values())
     found = {}
     for who in scored.entries:
-        own_n, own_p, own_log = own.get(sides.get(who, who), (0, 0.0, 0.0))
-        if others := n - own_n:
-            found[who] = Peers((p_sum - own_p) / others, (log_sum - own_log) / others)
+        operator = scored.voters[who].key
+        others = len(votes) - 1 if operator in votes else len(votes)
+        if others:
+            own = votes.get(operator, Peers(0.0, 0.0))
+            found[who] = Peers((p_sum - own.mean_p) / others, (log_sum - own.mean_log) / others)
     return found

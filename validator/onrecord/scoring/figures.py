@@ -21,6 +21,8 @@ class Scoreboard(Struct, frozen=True):
     crowd: Crowd
     crowd_calibration: tuple[Bin, ...]
     forecasters: tuple[ForecasterScore, ...]
+    """In the order of `rank`, which is not that of `place`."""
+    market_standings: tuple[MarketStanding, ...]
     by_tag: tuple[TagOutcomes, ...]
     by_quarter: tuple[QuarterOutcomes, ...]
     priority: Thirds
@@ -32,7 +34,13 @@ class ForecasterScore(Struct, frozen=True):
     id: str
     name: str
     kind: str | None
+    operator: str | None
     imported: bool
+    place: int | None
+    too_close: bool | None
+    """Whether luck could explain the lead over the next in place."""
+    points: float | None
+    points_n: int
     rank: int | None
     n: int
     brier: float | None
@@ -49,6 +57,14 @@ class ForecasterScore(Struct, frozen=True):
     substituted: Substituted
     by_tag: tuple[TagAccuracy, ...]
     by_quarter: tuple[QuarterAccuracy, ...]
+    by_bet: tuple[BetPoints, ...]
+
+
+class BetPoints(Struct, frozen=True):
+    """What one bet earned a forecaster."""
+
+    id: str
+    points: float
 
 
 class Intervals(Struct, frozen=True):
@@ -105,6 +121,16 @@ class Earnings(Struct, frozen=True):
 
     n: int
     earned: float | None
+
+
+class MarketStanding(Struct, frozen=True):
+    """The play money from the `n` trades of all of one operator's forecasters."""
+
+    operator: str | None
+    imported: bool
+    forecasters: tuple[str, ...]
+    n: int
+    earned: float
 
 
 class Substituted(Struct, frozen=True):

@@ -1,16 +1,18 @@
 """One forecaster's figures, from what they did on each bet."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from onrecord.records.bets import Prediction
 from onrecord.records.forecasts import Forecaster
-from onrecord.records.identity import model_key
+from onrecord.records.identity import same_model
 from onrecord.scoring.breakdowns import by_quarter, by_tag
 from onrecord.scoring.crowd import Peers
 from onrecord.scoring.figures import (
     Accuracy,
+    BetPoints,
     Earnings,
     ForecasterScore,
     Intervals,
@@ -46,12 +48,13 @@ class Tally:
     """What is gathered about one forecaster, bet by bet."""
 
     finals: list[Final] = field(default_factory=list)
+    by_bet: list[BetPoints] = field(default_factory=list)
     earnings: list[float] = field(default_factory=list)
     served_models: list[str] = field(default_factory=list)
 
 
 def score(who: Forecaster, tally: Tally, seed: int) -> ForecasterScore:
-    """All but the rank, which depends on everyone else."""
+    """All but the place and the rank, which depend on everyone else."""
     finals = tally.finals
     pairs = [final.pair for final in finals]
     bins = calibration(pairs)
@@ -62,7 +65,12 @@ def score(who: Forecaster, tally: Tally, seed: int) -> ForecasterScore:
         id=who.id,
         name=who.name,
         kind=who.kind,
-        imported=who.run is not None,
+        operator=who.operator,
+        imported=who.is_imported,
+        place=None,
+        too_close=None,
+        points=math.fsum(each.points for each in tally.by_bet) if tally.by_bet else None,
+        points_n=len(tally.by_bet),
         rank=None,
         n=len(pairs),
         brier=brier(pairs),
@@ -85,6 +93,7 @@ def score(who: Forecaster, tally: Tally, seed: int) -> ForecasterScore:
         by_quarter=tuple(
             QuarterAccuracy(quarter, n=len(own), brier=_brier(own)) for quarter, own in by_quarter(finals)
         ),
+        by_bet=tuple(tally.by_bet),
     )
 
 
@@ -112,4 +121,4 @@ def _skill_against_peers(finals: Sequence[Final]) -> float | None:
 def _substituted(who: Forecaster, served: Sequence[str]) -> Substituted:
     if not who.model:
         return Substituted(len(served), None)
-    return Substituted(len(served), mean(model_key(name) != model_key(who.model) for name in served))
+    return Substituted(len(served), mean(not same_model(name, who.model) for name in served))

@@ -1,19 +1,26 @@
 """Every figure that `score` prints and the site shows, worked out afresh from the records."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from statistics import median
+from collections.abc import Callable, Sequence
 
 from msgspec import structs
 
 from onrecord.records.bets import STATUSES, Prediction
 from onrecord.records.forecasts import Forecaster, Forecasts
 from onrecord.records.ledger import Ledger
-from onrecord.scoring import breakdowns, crowd, forecasters, ranking, rounds
+from onrecord.scoring import breakdowns, crowd, forecasters, market, points, ranking, rounds
 from onrecord.scoring.counting import Scored, scored_bets
-from onrecord.scoring.figures import Crowd, Outcomes, QuarterOutcomes, Scoreboard, TagOutcomes, Thirds
+from onrecord.scoring.figures import (
+    BetPoints,
+    Crowd,
+    Outcomes,
+    QuarterOutcomes,
+    Scoreboard,
+    TagOutcomes,
+    Thirds,
+)
 from onrecord.scoring.forecasters import Final, Tally
-from onrecord.scoring.measures import Pair, calibration, mean, pooled, wilson
+from onrecord.scoring.measures import Pair, calibration, pooled, wilson
 
 
 def scoreboard(ledger: Ledger, seed: int = 0) -> Scoreboard:
@@ -22,14 +29,20 @@ def scoreboard(ledger: Ledger, seed: int = 0) -> Scoreboard:
     rows = [forecasters.score(who, tallies[who.id], seed) for who in ledger.all(Forecaster)]
     statuses = Counter(ledger.status(bet) for bet in ledger.all(Prediction))
     verdicts = rounds.judge_all(ledger)
+    means = _pairs(bets, crowd.mean)
     top, bottom = breakdowns.top_and_bottom_thirds(bets)
     return Scoreboard(
         predictions={status: statuses[status] for status in STATUSES},
         rounds=verdicts,
         seasons=rounds.seasons(ledger, verdicts),
-        crowd=_crowd(bets),
-        crowd_calibration=calibration(_means(bets)),
-        forecasters=ranking.ranked(rows),
+        crowd=Crowd(
+            mean=pooled(means),
+            median=pooled(_pairs(bets, crowd.median)),
+            market=pooled(_pairs(bets, market.last_price)),
+        ),
+        crowd_calibration=calibration(means),
+        forecasters=ranking.ranked(ledger, rows),
+        market_standings=market.standings(ledger, bets),
         by_tag=tuple(
             TagOutcomes(tag, **structs.asdict(_outcomes(group))) for tag, group in breakdowns.by_tag(bets)
         ),
@@ -42,10 +55,9 @@ def scoreboard(ledger: Ledger, seed: int = 0) -> Scoreboard:
 
 
 def _tallies(ledger: Ledger, bets: Sequence[Scored]) -> defaultdict[str, Tally]:
-    sides = {who.id: f"@{who.operator.lower()}" for who in ledger.all(Forecaster) if who.operator}
     tallies: defaultdict[str, Tally] = defaultdict(Tally)
     for scored in bets:
-        peers = crowd.peers(scored, sides)
+        peers = crowd.peers(scored)
         for id, entries in scored.entries.items():
             final = Final(
                 bet=scored.bet,
@@ -55,7 +67,9 @@ def _tallies(ledger: Ledger, bets: Sequence[Scored]) -> defaultdict[str, Tally]:
                 time_weighted=scored.time_weighted(id, ledger),
             )
             tallies[id].finals.append(final)
-        for trade in crowd.trades(scored):
+        for id, earned in points.earned(scored, ledger).items():
+            tallies[id].by_bet.append(BetPoints(scored.bet.id, earned))
+        for trade in market.trades(scored):
             tallies[trade.forecaster].earnings.append(trade.earned)
     for file in ledger.all(Forecasts):
         served = [entry.served_model for entry in file.forecasts if entry.served_model]
@@ -63,23 +77,9 @@ def _tallies(ledger: Ledger, bets: Sequence[Scored]) -> defaultdict[str, Tally]:
     return tallies
 
 
-def _means(bets: Sequence[Scored]) -> list[Pair]:
-    pairs = []
-    for scored in bets:
-        p = mean(crowd.open_finals(scored).values())
-        if p is not None:
-            pairs.append((p, scored.outcome))
-    return pairs
-
-
-def _crowd(bets: Sequence[Scored]) -> Crowd:
-    medians, prices = [], []
-    for scored in bets:
-        if finals := crowd.open_finals(scored):
-            medians.append((median(finals.values()), scored.outcome))
-        if trades := crowd.trades(scored):
-            prices.append((trades[-1].price, scored.outcome))
-    return Crowd(mean=pooled(_means(bets)), median=pooled(medians), market=pooled(prices))
+def _pairs(bets: Sequence[Scored], pool: Callable[[Scored], float | None]) -> list[Pair]:
+    """What a pool said of each bet on which it said anything, and the outcome."""
+    return [(p, scored.outcome) for scored in bets if (p := pool(scored)) is not None]
 
 
 def _outcomes(bets: Sequence[Scored]) -> Outcomes:
@@ -89,5 +89,5 @@ def _outcomes(bets: Sequence[Scored]) -> Outcomes:
         confirmed=confirmed,
         share=confirmed / len(bets) if bets else None,
         interval=wilson(confirmed, len(bets)),
-        crowd=pooled(_means(bets)),
+        crowd=pooled(_pairs(bets, crowd.mean)),
     )

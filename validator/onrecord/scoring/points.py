@@ -1,0 +1,126 @@
+"""Points: by how much, and for how long, a forecaster was nearer the truth than the other operators.
+
+    points = 100 / T × ∫ (field − own loss) dt
+
+Every entry moves everyone else's field, so adding it up for each forecaster in turn would be quadratic. But
+while K operators stand, the field of one of them is (the sum of all K mean losses − its own) / (K − 1). So
+the integrals are kept once for the whole bet, and each operator reads them only when its own entries change.
+"""
+
+import datetime as dt
+from collections import defaultdict
+from typing import NamedTuple
+
+from onrecord.records.bets import Prediction
+from onrecord.records.ledger import Ledger
+from onrecord.scoring.counting import Scored, count
+from onrecord.scoring.votes import RunningVotes
+
+
+class _Move(NamedTuple):
+    time: dt.datetime
+    forecaster: str
+    loss: float | None
+    """None where no entry stands from then on."""
+
+
+class _Integrals(NamedTuple):
+    """Over the seconds so far in which at least two operators stood."""
+
+    time: float = 0.0
+    weight: float = 0.0
+    """Of 1 / (K − 1), which is one operator's weight in another's field."""
+    losses: float = 0.0
+    """Of that weight times the sum of all the operators' mean losses."""
+
+
+class _Standing(NamedTuple):
+    """An entry's loss, and the integrals of time and of its operator's field when it began to stand."""
+
+    loss: float
+    time: float
+    field: float
+
+
+class _Contest:
+    """One bet, played through in the order of time."""
+
+    def __init__(self, start: dt.datetime) -> None:
+        self.leads: defaultdict[str, float] = defaultdict(float)
+        """∫ (field − own loss) dt in seconds, for each forecaster who has had a field."""
+        self._now = start
+        self._losses = RunningVotes()
+        self._integrals = _Integrals()
+        self._last_read: defaultdict[str, _Integrals] = defaultdict(_Integrals)
+        self._fields: defaultdict[str, float] = defaultdict(float)
+        self._standing: dict[str, _Standing] = {}
+
+    def play(self, move: _Move, operator: str) -> None:
+        self._advance_to(move.time)
+        time, field = self._integrals.time, self._field_so_far(operator)
+        ended = self._standing.pop(move.forecaster, None)
+        if ended and time > ended.time:
+            self.leads[move.forecaster] += (field - ended.field) - ended.loss * (time - ended.time)
+        if move.loss is not None:
+            self._standing[move.forecaster] = _Standing(move.loss, time, field)
+        self._losses.put(operator, move.forecaster, move.loss)
+
+    def _advance_to(self, time: dt.datetime) -> None:
+        seconds = (time - self._now).total_seconds()
+        self._now = time
+        others = self._losses.operators - 1
+        if seconds and others > 0:
+            self._integrals = _Integrals(
+                time=self._integrals.time + seconds,
+                weight=self._integrals.weight + seconds / others,
+                losses=self._integrals.losses + seconds / others * self._losses.total,
+            )
+
+    def _field_so_far(self, operator: str) -> float:
+        """The operator's own mean loss has not changed since it last asked."""
+        now, then = self._integrals, self._last_read[operator]
+        own = self._losses.mean_of(operator)
+        if own is not None:
+            self._fields[operator] += (now.losses - then.losses) - own * (now.weight - then.weight)
+        self._last_read[operator] = now
+        return self._fields[operator]
+
+
+def _moves(scored: Scored, start: dt.datetime, end: dt.datetime) -> list[_Move]:
+    """An entry made before the window stands from its start, and every entry stops standing at the end."""
+    moves = []
+    for forecaster, entries in scored.with_withdrawals.items():
+        for entry in entries:
+            if entry.at and not entry.run and entry.at < end:
+                loss = None if entry.withdrawn else scored.loss(entry)
+                moves.append(_Move(max(entry.at, start), forecaster, loss))
+        moves.append(_Move(end, forecaster, None))
+    return sorted(moves, key=lambda move: move.time)
+
+
+def earned(scored: Scored, ledger: Ledger) -> dict[str, float]:
+    """The points of each forecaster who had a field on this bet."""
+    bet = scored.bet
+    first_day, last_day = ledger.starts(bet), bet.closes or bet.resolve_by
+    if ledger.is_import(bet.run) or not first_day or not last_day:
+        return {}
+    start, scheduled_end = ledger.start_of(first_day), ledger.end_of(last_day)
+    end = min(scheduled_end, scored.cutoff or scheduled_end)
+    if end <= start:
+        return {}
+    contest = _Contest(start)
+    for move in _moves(scored, start, end):
+        contest.play(move, scored.voters[move.forecaster].key)
+    length = (scheduled_end - start).total_seconds()
+    # Rounding only sheds float error, so that equal forecasts earn exactly 0. Adding 0 turns −0 into 0.
+    return {who: round(100 * lead / length, 12) + 0.0 for who, lead in contest.leads.items()}
+
+
+def earned_on(ledger: Ledger, bet: Prediction) -> dict[str, float]:
+    """What one bet's resolution gives or costs each forecaster, by id, the largest gain first.
+
+    It reads only that bet's forecasts. It is empty if the bet is not scored, and leaves out whoever had no
+    field."""
+    scored = count(bet, ledger.forecasts_on(bet), ledger)
+    points = earned(scored, ledger) if scored else {}
+    return dict(sorted(points.items(), key=lambda item: (-item[1], item[0])))
