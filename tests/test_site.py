@@ -16,7 +16,7 @@ from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from kit import COMMAND, NOW, ROOT, Repo, program
+from kit import AFTER, COMMAND, NOW, ROOT, Repo, program
 from servers import serving_folder
 
 HOSTILE = "<img src=x onerror=\"alert(1)\"> </title></textarea> **b** [l](/x){: id=p } {{ 7*7 }} &amp; `c` \\ a;b,c 'q' 🚢"
@@ -150,6 +150,42 @@ def test_an_empty_ledger_and_an_open_one_say_so(repo):
     site = repo.build()
     assert "No bet is on record yet." in (site / "index.html").read_text() and list(broken_links(site)) == []
     assert json.loads((site / "api/round.json").read_text()) is None
+
+
+def words(site, address):
+    return " ".join(
+        BeautifulSoup((site / address / "index.html").read_text(), "html.parser")
+        .article.get_text(" ")
+        .split()
+    )
+
+
+def test_the_pages_lead_with_points_and_name_each_operator(repo):
+    repo.forecast(by="oracle", operator="a-lab", p=0.9, at="2027-01-01T00:00:00Z")
+    repo.forecast(by="spare", operator="a-lab", p=1, at="2027-01-02T00:00:00Z")
+    repo.forecast(by="doubter", p=0.5, at="2027-01-01T00:00:00Z")
+    repo.now = AFTER
+    repo.resolve()
+    site = repo.build()
+    board, bet = words(site, "scores"), words(site, "predictions/ferry")
+    assert "oracle operated by a-lab leads with 24.0 points, but the order is too close to call." in board
+    assert "– spare operated by a-lab +24.9" in board and "a-lab as oracle , spare 2 +69" in board
+    assert "The mean of 3 forecasters is 72%" in bet and "oracle operated by a-lab +24.00" in bet
+    assert "The ferry will come. confirmed 90% +24.00" in words(site, "forecasters/oracle")
+    assert "Only an operator's first forecaster" in words(site, "forecasters/spare")
+
+
+@pytest.mark.parametrize(("served", "share"), [("model-one-2027-01-06", 0), ("model-two", 1)])
+def test_a_dated_name_is_not_another_model(repo, served, share):
+    repo.patch("runs/first", served_model=served)
+    repo.forecast(served_model=served)
+    repo.patch("forecasters/seer", kind="agent", model="model-one")
+    site = repo.build()
+    assert (
+        json.loads((site / "api/scores.json").read_text())["forecasters"][0]["substituted"]["share"] == share
+    )
+    bet = words(site, "predictions/ferry")
+    assert (bet.count("served by"), bet.count("by another model")) == (2 * share, share)
 
 
 @pytest.fixture

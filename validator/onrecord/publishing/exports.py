@@ -93,7 +93,7 @@ class Export:
                 "predictions",
                 "id status title statement criteria excludes starts:date resolve_by:date "
                 "evidence_kinds thesis priority:number horizon tags url run reviewed "
-                "leads amendments deprecated",
+                "leads amendments deprecated closes:date",
                 ({**data_of(bet), "status": ledger.status(bet)} for bet in bets),
             ),
             _table(
@@ -115,9 +115,15 @@ class Export:
             _table("forecasters", "id name kind operator model run", map(data_of, ledger.all(Forecaster))),
             _table(
                 "entries",
-                "prediction forecaster at date:date p:number note served_model seal locked reveal run",
+                "prediction forecaster at date:date p:number note served_model seal locked reveal run "
+                "withdrawn:boolean",
                 (
-                    {**data_of(entry), "prediction": file.prediction, "forecaster": file.forecaster}
+                    {
+                        **data_of(entry),
+                        "prediction": file.prediction,
+                        "forecaster": file.forecaster,
+                        "withdrawn": entry.withdrawn,
+                    }
                     for file in ledger.all(Forecasts)
                     for entry in file.forecasts
                 ),

@@ -6,13 +6,14 @@ import math
 import msgspec
 
 from onrecord.proofs import weighing
-from onrecord.publishing import views
+from onrecord.publishing import forecasts, views
 from onrecord.publishing.downloads import offers
 from onrecord.publishing.pages.press import Press
 from onrecord.publishing.rendering import day
 from onrecord.records.bets import Prediction
 from onrecord.records.ledger import Ledger
 from onrecord.records.wording import printable
+from onrecord.scoring import points
 
 PAGE_SIZE = 200
 
@@ -88,5 +89,7 @@ def page(press: Press, bet: Prediction) -> None:
         first_thesis=theses[0] if theses else None,
         weighing=weighing.payload(ledger, bet) if bet.leads else None,
         receipts=offers(bet, ledger),
-        forecasts=views.forecasts(ledger, bet, press.forecasts[bet.id]),
+        forecasts=forecasts.on_bet(ledger, bet, press.forecasts[bet.id]),
+        earned=points.earned_on(ledger, bet) if press.forecasts[bet.id] else {},
+        takes_forecasts=ledger.status(bet) == "open" and not (bet.closes and bet.closes < ledger.today),
     )

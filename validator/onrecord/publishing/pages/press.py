@@ -4,6 +4,8 @@ from onrecord.proofs.checkpoints import Chain
 from onrecord.publishing import views
 from onrecord.publishing.rendering import environment, with_front_matter
 from onrecord.records.bets import Source
+from onrecord.records.forecasts import Forecaster
+from onrecord.records.identity import same_model
 from onrecord.scoring.counting import files_by_bet
 from onrecord.scoring.scoreboard import scoreboard
 
@@ -29,7 +31,9 @@ class Press:
             "scores": self.scores,
             "headline": self.headline,
             "forecasters": {row.id: row for row in self.scores.forecasters},
+            "Forecaster": Forecaster,
             "Source": Source,
+            "same_model": same_model,
         }
 
     def page(

@@ -1,12 +1,19 @@
 """The scoreboard, and a page for each forecaster."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
-from onrecord.publishing import views
 from onrecord.publishing.pages.press import Press
-from onrecord.records.forecasts import Forecaster
+from onrecord.records.bets import Prediction
+from onrecord.records.forecasts import Entry, Forecaster
 from onrecord.scoring.figures import QuarterAccuracy
-from onrecord.scoring.ranking import FEWEST_RANKED
+from onrecord.scoring.ranking import FEWEST_RANKED, by_place
+
+
+class _Latest(NamedTuple):
+    bet: Prediction
+    entry: Entry
+    withdrawn: bool
 
 
 def board(press: Press) -> None:
@@ -15,9 +22,9 @@ def board(press: Press) -> None:
         "scores/",
         "scores",
         title="Scores",
-        about="Who saw it coming: calibration, ranks and market standings.",
+        about="Who saw it coming: points, calibration and market standings.",
         fewest_ranked=FEWEST_RANKED,
-        markets=views.markets(scores.forecasters),
+        by_place=by_place(scores.forecasters),
         trend=[
             QuarterAccuracy(each.quarter, n=each.crowd.n, brier=each.crowd.brier)
             for each in scores.by_quarter
@@ -31,7 +38,10 @@ def forecasters(press: Press) -> None:
     latest = defaultdict(list)
     for bet in press.bets:
         for file in press.forecasts[bet.id]:
-            latest[file.forecaster].append((bet, press.ledger.latest(file).known_p))
+            entries = press.ledger.in_order(file)
+            if made := [entry for entry in entries if not entry.withdrawn]:
+                latest[file.forecaster].append(_Latest(bet, made[-1], entries[-1].withdrawn))
+    standings = {id: each for each in press.scores.market_standings for id in each.forecasters}
     for row in press.scores.forecasters:
         who = press.ledger.need(Forecaster, row.id)
         press.page(
@@ -42,4 +52,6 @@ def forecasters(press: Press) -> None:
             who=who,
             row=row,
             latest=latest[who.id],
+            earned={each.id: each.points for each in row.by_bet},
+            market=standings.get(who.id),
         )
