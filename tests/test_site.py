@@ -5,7 +5,9 @@ import hashlib
 import json
 import re
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 from urllib.parse import unquote, urlsplit
 
 import feedparser
@@ -173,6 +175,35 @@ def test_the_pages_lead_with_points_and_name_each_operator(repo):
     assert "The mean of 3 forecasters is 72%" in bet and "oracle operated by a-lab +24.00" in bet
     assert "The ferry will come. confirmed 90% +24.00" in words(site, "forecasters/oracle")
     assert "Only an operator's first forecaster" in words(site, "forecasters/spare")
+
+
+def test_a_close_and_a_withdrawal_are_shown_and_exported(repo):
+    repo.patch("predictions/ferry", closes="2027-05-01")
+    repo.forecast()
+    entries = [{"at": "2027-02-01T00:00:00Z", "p": 0.2}, {"at": "2027-03-01T00:00:00Z", "withdrawn": True}]
+    repo.write("forecasts/ferry/seer", forecasts=entries)
+    repo.forecast(by="rival", p=0.6, at="2027-04-01T00:00:00Z")
+    site = repo.build()
+    bet = words(site, "predictions/ferry")
+    assert "Last day for forecasts 1 May 2027" in bet and "onrecord forecast" not in bet
+    assert "The mean of 1 forecaster is 60%" in bet and "2 forecasts and 1 withdrawal" in bet
+    assert "1 Mar 2027 withdrawn" in bet and "sealed" not in bet
+    assert "forecast withdrawn 20%" in words(site, "forecasters/seer")
+    assert "onrecord forecast otter" in words(site, "predictions/otter")
+    repo.now = AFTER
+    repo.resolve()
+    site = repo.build()
+    assert "too late" not in words(site, "predictions/ferry")
+    with closing(sqlite3.connect(site / "exports/ledger.sqlite")) as tables:
+        assert tables.execute("SELECT closes FROM predictions WHERE id = 'ferry'").fetchall() == [
+            ("2027-05-01",)
+        ]
+        assert tables.execute("SELECT p, withdrawn FROM entries").fetchall() == [
+            (0.6, 0),
+            (0.2, 0),
+            (None, 1),
+        ]
+        assert tables.execute("SELECT probability FROM forecasts").fetchall() == [(0.6,), (0.2,)]
 
 
 @pytest.mark.parametrize(("served", "share"), [("model-one-2027-01-06", 0), ("model-two", 1)])
