@@ -19,6 +19,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from kit import AFTER, COMMAND, NOW, ROOT, Repo, program
+from onrecord.cli.site import _state
 from servers import serving_folder
 
 HOSTILE = "<img src=x onerror=\"alert(1)\"> </title></textarea> **b** [l](/x){: id=p } {{ 7*7 }} &amp; `c` \\ a;b,c 'q' 🚢"
@@ -331,6 +332,19 @@ def test_an_edition_is_frozen_and_cited(repo):
     assert "checksum" in repo.run("build", code=1).stderr
 
 
+def test_an_editors_own_files_neither_rebuild_nor_mark_the_site(repo):
+    before = _state(repo.root)
+    for name in ("data/predictions/.ferry.yaml.swp", "pages/.#about.md", "checkpoints/.DS_Store"):
+        (repo.root / name).parent.mkdir(exist_ok=True)
+        (repo.root / name).write_bytes(b"\xff")
+    assert _state(repo.root) == before
+    home = (repo.build() / "index.html").read_text()
+    assert "found no violation" in home and "uncommitted" not in home
+    repo.bet("new", run="first")
+    assert _state(repo.root) != before
+    assert "with uncommitted changes" in (repo.build() / "index.html").read_text()
+
+
 def test_serve_rebuilds_and_outlives_a_broken_record(repo):
     command = [*COMMAND, "serve", "--port", "0", "--now", NOW]
     with subprocess.Popen(
@@ -338,6 +352,7 @@ def test_serve_rebuilds_and_outlives_a_broken_record(repo):
     ) as server:
         try:
             url = re.search(r"http\S+", server.stdout.readline())[0]
+            (repo.root / "data/predictions/.ferry.yaml.swp").write_bytes(b"\xff")
             repo.patch("predictions/ferry", titel="Renamed")
             assert any("last good site" in line for line in server.stderr)
             assert "The ferry will come." in requests.get(url, timeout=10).text

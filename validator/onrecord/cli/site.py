@@ -30,8 +30,8 @@ from onrecord.errors import CannotRun, Stop
 from onrecord.publishing import building
 from onrecord.publishing.assembly import Site
 from onrecord.publishing.scratch import scratch_in
-from onrecord.records.trees import Folder
 from onrecord.records.wording import plural
+from onrecord.records.working import WorkingFolder
 
 POLL_SECONDS = 0.5
 
@@ -90,7 +90,7 @@ def _state(root: Path) -> dict[str, tuple[int, int]]:
     state = {}
     for folder in building.INPUTS:
         with suppress(FileNotFoundError):  # it is changing, so the next look will differ
-            for path in Folder(root).files(folder):
+            for path in WorkingFolder(root).files(folder):
                 status = (root / path).lstat()
                 state[path] = status.st_mtime_ns, status.st_size
     return state

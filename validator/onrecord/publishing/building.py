@@ -27,6 +27,7 @@ from onrecord.records.git import Repository
 from onrecord.records.ledger import Ledger
 from onrecord.records.settings import SETTINGS_PATH
 from onrecord.records.trees import Folder
+from onrecord.records.working import WorkingFolder, is_litter
 
 MANIFEST = ".onrecord-built"
 INPUTS = (*WATCHED, prose.FOLDER, editions.FOLDER)
@@ -37,7 +38,10 @@ def origin(repository: Repository) -> tuple[str | None, bool]:
     """The commit that holds the ledger, if one does, and whether the folder has moved on from it."""
     if repository.ask("cat-file", "-e", f"HEAD:./{SETTINGS_PATH}") is None:
         return None, True
-    return repository.commit("HEAD"), bool(repository.run("status", "--porcelain", "--", *INPUTS))
+    status = repository.run("status", "--porcelain", "-z", "--untracked-files=all", "--", *INPUTS)
+    lines = status.split("\0")[:-1]
+    only_litter = all(line.startswith("??") and is_litter(line) for line in lines)
+    return repository.commit("HEAD"), not only_litter
 
 
 def _provenance(root: Path, now: dt.datetime) -> Provenance:
@@ -45,7 +49,7 @@ def _provenance(root: Path, now: dt.datetime) -> Provenance:
     commit, uncommitted = origin(repository)
     if not commit or not repository.has_full_history():
         return Provenance(commit, uncommitted, audit=None)
-    return Provenance(commit, uncommitted, audit(repository, Chain(Ledger(Folder(root), now))))
+    return Provenance(commit, uncommitted, audit(repository, Chain(Ledger(WorkingFolder(root), now))))
 
 
 def render(root: Path, ledger: Ledger, progress: Progress) -> Site:
