@@ -1,4 +1,4 @@
-"""Writes the files that follow from the code: the schemas, and the rule and command references."""
+"""Writes the files that follow from the code: the schemas, the issue forms and the references."""
 
 import json
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from onrecord.cli import main
+from onrecord.editing.scaffold import issue_forms
 from onrecord.records.layout import KINDS, schema_of
 from onrecord.reports.reference import rule_reference
 
@@ -39,6 +40,7 @@ def generated() -> dict[str, str]:
             f"schemas/{name}.schema.json": json.dumps(schema_of(kind), indent=2) + "\n"
             for name, kind in KINDS.items()
         },
+        **{path: content.decode() for path, content in issue_forms().items()},
         "docs/rules.md": rule_reference(),
         "docs/commands.md": "\n".join([heading, *commands(main, click.Context(main, info_name="onrecord"))])
         + "\n",

@@ -5,6 +5,8 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
+from github import standing_in
+from hosted import Live
 from kit import Repo, program
 from servers import Authority, serving
 
@@ -90,3 +92,14 @@ def page(browser):
     with browser.new_context() as context:
         context.set_default_timeout(15_000)
         yield context.new_page()
+
+
+@pytest.fixture
+def hub(tmp_path):
+    with standing_in(tmp_path / "github") as hub:
+        yield hub
+
+
+@pytest.fixture
+def live(repo, hub):
+    return Live(repo, hub).set_up()

@@ -92,7 +92,7 @@ class Repo:
         return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in paths}
 
     def run(self, *arguments, code=0, now=None, **options):
-        clock = [] if arguments[0] in CLOCKLESS else ["--now", now or self.now]
+        clock = [] if arguments[0] in CLOCKLESS or now is False else ["--now", now or self.now]
         with chdir(self.root):
             result = CliRunner().invoke(
                 main, [*map(str, arguments), *clock], catch_exceptions=False, **options

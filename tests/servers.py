@@ -62,6 +62,7 @@ class GitHub:
 
     def __init__(self):
         self.comments, self.issues, self.fail_on_page, self.hidden = [], [], None, 0
+        self.shifting = False  # a comment is deleted between any two pages
 
     def post(self, login, body, at="2027-06-01T15:00:00Z", edited=None, type="User"):
         user = {"login": login, "id": len(login), "type": type}
@@ -82,6 +83,8 @@ class GitHub:
         page, size = int(parse_qs(url.query).get("page", [1])[0]), 10
         if not url.path.endswith("/issues/40/comments") or page == self.fail_on_page:
             return 403, {"message": "API rate limit exceeded"}
+        if self.shifting and page > 1:
+            del self.comments[0]
         link = f'<http://{request.headers["Host"]}/repositories/1/issues/40/comments?page={page + 1}>; rel="next"'
         return (
             200,

@@ -146,7 +146,19 @@ def test_what_is_left_out_is_counted_by_reason(keyed, github, tmp_path):
     assert repo.read("rounds/1")["result"] == result
 
 
-@pytest.mark.parametrize("fault", [{"fail_on_page": 2}, {"hidden": 1}])
+def test_a_comment_that_github_counts_but_hides_stops_nothing(keyed, github):
+    keyed.run(*SEALED, "--vote-url", ISSUE)
+    keyed.merge()
+    github.post(
+        "voter",
+        keyed.run("round", "vote", "1", "a", "--operator", "voter", now="2027-06-01T15:00:00Z").stdout,
+    )
+    github.hidden = 1
+    keyed.run(*SETTLE, now=CLOSED)
+    assert keyed.read("rounds/1")["result"]["votes_a"] == 1
+
+
+@pytest.mark.parametrize("fault", [{"fail_on_page": 2}, {"shifting": True}])
 def test_a_failed_or_partial_read_settles_nothing(keyed, github, fault):
     keyed.run(*SEALED, "--vote-url", ISSUE)
     keyed.merge()

@@ -700,7 +700,44 @@ def malformed_entry(repo, cheat, entry):
 
 @case("future-date")
 def future_forecast(repo, cheat):
-    repo.forecast(at="2027-06-01T12:00:01Z" if cheat else "2027-06-01T14:00:00+02:00")
+    repo.forecast(at="2027-06-01T12:05:01Z" if cheat else "2027-06-01T14:05:00+02:00")
+    return "seer"
+
+
+@case("future-date")
+def fast_clock_at_midnight(repo, cheat):
+    repo.now = "2027-06-02T00:00:00Z"
+    repo.resolve()
+    repo.now = "2027-06-01T23:54:59Z" if cheat else "2027-06-01T23:55:00Z"
+
+
+@case("forecast-delayed")
+def held_back(repo, cheat):
+    repo.forecast(at="2027-06-01T10:59:59Z" if cheat else "2027-06-01T11:00:00Z")
+    return "seer"
+
+
+ISSUES = "https://github.com/example/ledger/issues"
+
+
+@case(
+    "via",
+    "https://github.com/other/ledger/issues/8",
+    f"{ISSUES}/7",
+    "https://GitHub.com/Example/Ledger/issues/7",
+)
+def foreign_or_used_issue(repo, cheat, via):
+    repo.patch("ledger", repository="https://github.com/example/ledger")
+    repo.work("earlier", via=f"{ISSUES}/7")
+    repo.merge()
+    repo.forecast(via=via if cheat else f"{ISSUES}/8")
+    return "seer"
+
+
+@case("via")
+def one_issue_for_two_forecasts(repo, cheat):
+    repo.forecast("ferry", via=f"{ISSUES}/7")
+    repo.forecast("otter", via=f"{ISSUES}/{7 if cheat else 8}")
     return "seer"
 
 

@@ -45,7 +45,7 @@ def test_init_refuses(tmp_path, flags):
 
 def test_refresh_updates_old_files_and_reports_changed_ones(tmp_path):
     repo = Repo(tmp_path)
-    assert "--validator" in repo.run(*INIT).stderr
+    repo.run(*INIT)
     fresh, manifest = repo.snapshot(), tmp_path / ".github" / "generated.json"
     (tmp_path / "briefs/write.md").write_text("old")
     manifest.write_text(

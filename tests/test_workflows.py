@@ -1,64 +1,30 @@
-"""The workflows' own shell steps, run against a real repository with an event file."""
+"""Each whole workflow under act, against the stand-in for GitHub."""
 
-import json
-import os
 import subprocess
-import sys
 
 import pytest
 import yaml
+from playwright.sync_api import expect
 
-from kit import NOW, ROOT, program
-from servers import GitHub, Model
+from github import BOT
+from hosted import Live
+from kit import ROOT, program
+from servers import Model, serving_folder
 
 WORKFLOWS = ROOT / ".github" / "workflows"
 
 
 @pytest.fixture
-def runner(repo, tmp_path):
-    """`python` is this one, with the clock pinned and pip only noted. `gh` only notes its calls."""
-    (bin := tmp_path / "bin").mkdir()
-    (bin / "python").write_text(
-        '#!/bin/sh\nif [ "$3" = pip ]; then cat "$6" >> "$RUNNER_TEMP/installed"; exit; fi\n'
-        f'exec {sys.executable} "$@" ${{CLOCK:+--now "$CLOCK"}}\n'
-    )
-    (bin / "gh").write_text(
-        '#!/bin/sh\necho "$*" >> "$RUNNER_TEMP/gh"\ncase "$1 $2" in\n"api user") echo owner ;;\n'
-        '"pr list") [ -z "$(git ls-remote origin onrecord-rounds)" ] || echo "${AGE:-fresh}" ;;\nesac\n'
-    )
-    for script in bin.iterdir():
-        script.chmod(0o755)
-    (repo.root / ".github").mkdir()
-    (repo.root / ".github/validator.txt").write_text("the base's validator\n")
-    repo.merge()
-    repo.git("init", "--bare", str(tmp_path / "origin"))
-    repo.git("remote", "add", "origin", str(tmp_path / "origin"))
+def acted(repo, hub, authority, tmp_path):
+    return Live(repo, hub).set_up().with_act(tmp_path / "bin")
 
-    def run(name, job, **variables):
-        """Returns whether the job passed, and its log."""
-        actions = {
-            "GITHUB_ACTIONS": "true",
-            "RUNNER_TEMP": str(tmp_path),
-            "GITHUB_STEP_SUMMARY": str(tmp_path / "summary"),
-        }
-        environment = {**os.environ, "PATH": f"{bin}:{os.environ['PATH']}", **actions, **variables}
-        log = ""
-        for step in yaml.safe_load((WORKFLOWS / name).read_text())["jobs"][job]["steps"]:
-            if "run" in step:
-                assert "${{" not in step["run"]
-                done = subprocess.run(
-                    ["bash", "-e", "-c", step["run"]],
-                    cwd=repo.root,
-                    env=environment,
-                    capture_output=True,
-                    text=True,
-                )
-                log += done.stdout + done.stderr
-                if done.returncode and not step.get("continue-on-error"):
-                    return False, log
-        return True, log
 
-    return run
+def only(live, name):
+    """Runs one workflow for the latest event that starts it, and no others."""
+    run = next(run for event in reversed(live.hub.events) for run in event.runs if run.name == name)
+    live.clock.write_text(live.hub.now)
+    live.hub.events.clear()
+    return live.hub.execute(run)
 
 
 def test_actionlint_and_zizmor_pass():
@@ -66,93 +32,131 @@ def test_actionlint_and_zizmor_pass():
     subprocess.run([program("zizmor"), "--offline", WORKFLOWS], check=True)
 
 
+def test_no_workflow_holds_logic_and_none_that_matters_holds_a_schedule():
+    for path in WORKFLOWS.iterdir():
+        workflow = yaml.safe_load(path.read_text())
+        scripts = [step["run"] for job in workflow["jobs"].values() for step in job["steps"] if "run" in step]
+        assert scripts and not any("\n" in each or "${{" in each or "&&" in each for each in scripts)
+        assert ("schedule" in workflow[True]) == (path.name in ("schedule.yml", "rounds.yml"))
+
+
+def test_from_a_phone_to_the_rebuilt_site(acted, hub, browser):
+    def send(by, button, fill):
+        page.goto(f"{site}/predictions/ferry/")
+        fill()
+        with page.expect_request(f"{acted.home}/issues/new?*") as opened:
+            page.get_by_role("button", name=button).tap()
+        issue = hub.submit(by, opened.value.url, **({"unchecked": "yes"} if "Resolve" in button else {}))
+        assert {run.conclusion for run in acted.drain()} == {"success"}
+        return issue
+
+    def resolve():
+        page.get_by_text("Do you know how it came out?").tap()
+        page.get_by_label("How did it come out?").select_option("confirmed")
+        page.get_by_label("The page's address").fill("https://example.org/notice")
+        page.get_by_label("The words on it").fill("The ferry has come.")
+        page.get_by_label("How did you check?").fill("I read the notice & saw it.")
+
+    hub.dispatch("publish.yml")
+    acted.drain()
+    phone = browser.new_context(viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
+    with phone, serving_folder(hub.site) as site:
+        page = phone.new_page()
+        page.route(f"{acted.home}/issues/new?*", lambda route: route.fulfill(body="GitHub's form"))
+        forecast = send("reader", "Forecast on GitHub", lambda: page.get_by_label("How likely").fill("70"))
+        assert "Recorded" in acted.reply(forecast)
+        hub.wait(days=3)
+        assert "Sent for review" in acted.reply(send("second-reader", "Resolve on GitHub", resolve))
+        hub.merge(hub.pulls[0])
+        runs = acted.drain()
+        assert {run.conclusion for run in runs} == {"success"} and "The history is sound" in "".join(
+            x.log for x in runs
+        )
+        page.goto(f"{site}/predictions/ferry/")
+        for words in (
+            "Judged by second-reader",
+            "I read the notice & saw it.",
+            "70%",
+            "by a timestamp authority",
+        ):
+            expect(page.locator("article")).to_contain_text(words)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert acted.sound() and acted.repo.json("score")["forecasters"][0]["brier"] == pytest.approx(0.09)
+
+
 @pytest.mark.parametrize(
-    ("login", "updated_at", "cheats", "expected"),
+    ("login", "cheats", "expected"),
     [
-        ("checker", "2027-12-30T23:00:00Z", False, "This may merge"),
-        ("checker", "2027-12-31T00:00:00Z", False, "title=withdrawn-late"),
-        ("author", "2027-12-30T23:00:00Z", False, "title=not-your-run"),
-        ("checker", "2027-12-30T23:00:00Z", True, "title=mixed-change"),
+        ("checker", False, "This may merge"),
+        ("author", False, "not-your-run"),
+        ("checker", True, "mixed-change"),
     ],
 )
-def test_a_pull_request_is_judged_by_the_base_and_the_event(
-    repo, runner, serve, tmp_path, login, updated_at, cheats, expected
-):
-    repo.now = "2027-12-30"
-    repo.resolve(outcome="withdrawn")
-    repo.patch("sources/src-ferry-checker", url=serve(lambda _: ""))
-    if cheats:
-        (repo.root / ".github/validator.txt").write_text("a lenient validator\n")
-        (repo.root / "onrecord.py").write_text("print('This may merge')\n")
-    repo.commit()
-    repo.git("switch", "--detach", "main")
-    repo.git("merge", "--no-ff", "--no-edit", "work")
-    (tmp_path / "event").write_text(
-        json.dumps({"pull_request": {"user": {"login": login}, "updated_at": updated_at}})
-    )
-    passed, log = runner(
-        "pull-request.yml",
-        "judge",
-        GITHUB_SHA=repo.git("rev-parse", "HEAD"),
-        GITHUB_EVENT_PATH=str(tmp_path / "event"),
-    )
-    assert expected in log and passed == (expected == "This may merge")
-    assert (tmp_path / "installed").read_text() == "the base's validator\n"
-    summary = (tmp_path / "summary").read_text()
-    assert "ferry: withdrawn" in summary and ("unreachable" in summary) == passed
+def test_a_pull_request_is_judged_by_the_base(acted, serve, login, cheats, expected):
+    def change(repo):
+        repo.resolve(outcome="withdrawn")
+        repo.patch("sources/src-ferry-checker", url=serve(lambda _: ""))
+        if cheats:
+            (repo.root / ".github/validator.txt").write_text("a lenient validator\n")
+            (repo.root / "onrecord.py").write_text("print('This may merge')\n")
+
+    acted.pull(login, change)
+    run = only(acted, "Pull request")
+    assert expected in run.log and (run.conclusion == "success") == (expected == "This may merge")
+    assert "ferry: withdrawn" in run.summary and "GitHub first saw" in run.log
 
 
-def test_no_pinned_validator_is_no_pass(repo, runner):
-    (repo.root / ".github/validator.txt").write_text("# none\n")
-    passed, log = runner("publish.yml", "build")
-    assert not passed and "--validator" in log
+def test_a_forecasts_pull_request_lands_with_nobody_there(acted, hub):
+    pull = acted.pull("seer", lambda repo: repo.forecast())
+    only(acted, "Pull request")
+    assert only(acted, "Requests").conclusion == "success"
+    assert pull.state == "closed" and acted.entries("ferry/seer")
 
 
-def test_publishing_prints_the_seals_and_catches_up_on_stamps(repo, runner, authority, tmp_path):
-    repo.round()
-    repo.merge()
-    repo.git("push", "origin", "main")
-    hook = tmp_path / "origin/hooks/pre-receive"
-    hook.parent.mkdir(exist_ok=True)
-    for authority.down, refusal, stamped in (
-        (True, 0, False),
-        (False, 1, False),
-        (False, 0, True),
-        (False, 1, True),
-    ):
-        hook.write_text(f"#!/bin/sh\nexit {refusal}\n")
-        hook.chmod(0o755)
-        passed, log = runner("publish.yml", "build", CLOCK=NOW)
-        assert passed and repo.read("rounds/12")["seal"] in log and (tmp_path / "site/index.html").exists()
-        assert (
-            ("  checkpoints/000001.json" in log)
-            == (tmp_path / "site/checkpoints/000001.json").exists()
-            == stamped
-        )
-    assert repo.git("ls-tree", "-r", "--name-only", "origin/main", "checkpoints") == "checkpoints/000001.json"
+@pytest.mark.parametrize(
+    ("fault", "conclusion"), [(None, "success"), ("authority", "success"), ("push", "failure")]
+)
+def test_publishing_stamps_main_or_says_that_it_cannot(acted, hub, authority, fault, conclusion):
+    authority.down = fault == "authority"
+    if fault == "push":
+        hub.keys.clear()
+    acted.push(lambda repo: repo.round())
+    run = only(acted, "Publish")
+    assert run.conclusion == conclusion and acted.repo.read("rounds/12")["seal"] in run.log
+    stored = bool(hub.bare.read("checkpoints/000001.json"))
+    assert (hub.site / "index.html").exists() and (
+        hub.site / "checkpoints/000001.json"
+    ).exists() == stored == (not fault)
 
 
 @pytest.mark.parametrize("rule", ["deleted", "not-independent"])
-def test_a_violation_is_published_and_then_fails_the_workflow(repo, runner, authority, tmp_path, rule):
-    repo.path("predictions/ferry").unlink() if rule == "deleted" else repo.resolve(by="author")
-    repo.merge()
-    passed, log = runner("publish.yml", "build", CLOCK=NOW)
-    assert passed and f"error[{rule}]" in log
-    assert "audit found 1 violation" in (tmp_path / "site/index.html").read_text()
-    repo.run("build", code=int(rule == "not-independent"))
-    assert [runner("publish.yml", "deploy", AUDIT=outcome)[0] for outcome in ("failure", "", "success")] == [
-        False,
-        False,
-        True,
-    ]
+def test_a_violation_is_published_and_then_fails_the_workflow(acted, hub, rule):
+    acted.push(
+        lambda repo: (
+            repo.path("predictions/ferry").unlink() if rule == "deleted" else repo.resolve(by="author")
+        )
+    )
+    run = only(acted, "Publish")
+    assert run.conclusion == "failure" and f"error[{rule}]" in run.log
+    assert "audit found 1 violation" in (hub.site / "index.html").read_text()
+    acted.repo.run("build", code=int(rule == "not-independent"))
 
 
-def test_the_rounds_workflow_plays_on_and_is_safe_to_run_twice(keyed, runner, serve, tmp_path):
-    repo, github = keyed, GitHub()
-    steps = yaml.safe_load((WORKFLOWS / "rounds.yml").read_text())["jobs"]["play"]["steps"]
-    assert {step["if"] for step in steps} == {"env.CONFIGURED == 'true'"}
+def test_the_schedule_starts_the_others_and_is_woken_in_turn(acted, hub):
+    hub.schedule("schedule.yml")
+    assert only(acted, "Schedule").conclusion == "success"
+    assert {run.name for event in hub.events for run in event.runs} == {"Requests", "Publish"}
+    hub.workflow_states |= {
+        ".github/workflows/schedule.yml": "disabled_inactivity",
+        ".github/workflows/rounds.yml": "disabled_manually",
+    }
+    only(acted, "Requests")
+    assert list(hub.workflow_states.values()) == ["active", "disabled_manually"]
+
+
+def test_rounds_play_on_with_no_token_and_leave_no_unused_issue(keyed, hub, serve, tmp_path):
     for question in ("One?", "Two?"):
-        repo.run(
+        keyed.run(
             "round",
             "queue",
             "--question",
@@ -164,37 +168,31 @@ def test_the_rounds_workflow_plays_on_and_is_safe_to_run_twice(keyed, runner, se
             "--operator",
             "owner",
         )
-    repo.merge()
-    settings = {"GITHUB_API_URL": serve(github), "GITHUB_REPOSITORY": "example/ledger", "ONRECORD_MODEL": "m"}
-    settings["ONRECORD_MODEL_URL"] = serve(Model('{"percent": 62}')) + "/v1"
-    for number, now in enumerate((NOW, "2027-06-03T00:00:00Z"), start=1):
-        for again in (False, True):
-            repo.git("switch", "main")
-            passed, log = runner("rounds.yml", "play", CLOCK=now, **settings)
-            assert passed and len(github.issues) == number, log
-            assert ("yet to merge" if again else repo.read(f"rounds/{number}")["seal"]) in log
-        assert (
-            repo.errors("check", "--base", "main", "--head", "onrecord-rounds", "--author", "owner", now=now)
-            == set()
-        )
-        repo.git("merge", "onrecord-rounds")
-        repo.git("push", "origin", ":onrecord-rounds")
-        repo.git("branch", "--delete", "onrecord-rounds")
-    assert "result" in repo.read("rounds/1") and (tmp_path / "gh").read_text().count("--auto --squash") == 2
+    live = Live(keyed, hub).set_up().with_act(tmp_path / "bin")
 
+    def play():
+        hub.schedule("rounds.yml")
+        return only(live, "Rounds")
 
-def test_a_rounds_pull_request_that_missed_its_time_is_replaced(keyed, runner, serve, tmp_path):
-    keyed.run(
-        "round", "queue", "--question", "One?", "--option-a", "A", "--option-b", "B", "--operator", "owner"
+    assert play().conclusion == "success" and not hub.issues
+    live.setup(
+        "--rounds", ONRECORD_MODEL="some-model", ONRECORD_MODEL_URL=serve(Model('{"percent": 62}')) + "/v1"
     )
-    keyed.merge()
-    keyed.git("push", "origin", "main:onrecord-rounds")
-    settings = {
-        "GITHUB_API_URL": serve(GitHub()),
-        "GITHUB_REPOSITORY": "example/ledger",
-        "ONRECORD_MODEL": "m",
-    }
-    model = serve(Model('{"percent": 62}')) + "/v1"
-    passed, _ = runner("rounds.yml", "play", CLOCK=NOW, AGE="stale", ONRECORD_MODEL_URL=model, **settings)
-    calls = (tmp_path / "gh").read_text()
-    assert passed and calls.index("pr close") < calls.index("pr create")
+    hub.before_push(lambda: live.push(lambda repo: repo.forecast()))
+    hub.fail_pushes(0)
+    for _ in range(2):
+        assert play().conclusion == "success"
+    replaced, ballots = hub.issues.values()
+    assert (replaced.state, ballots.state, ballots.author) == ("closed", "open", BOT)
+    hub.wait(hours=2)
+    hub.comment(
+        ballots, "voter", live.branch().run("round", "vote", "1", "yes", "--operator", "voter").stdout
+    )
+    ballots.hidden_comments = 1
+    hub.wait(days=1)
+    assert "AI prediction: 62% Yes" in play().log
+    assert (
+        live.branch().read("rounds/1")["result"]["votes_a"] == 1
+        and keyed.read("rounds/2")["question"] == "Two?"
+    )
+    assert live.sound()

@@ -1,12 +1,9 @@
-# Prints the seals, stamps what is new, and publishes the site. The daily run keeps statuses current, and
-# catches up on stamps.
+# Prints the seals, stamps what is new, and publishes the site.
 name: Publish
 
 on:
   push:
     branches: [main]
-  schedule:
-    - cron: "23 4 * * *"
   workflow_dispatch:
 
 permissions: {}
@@ -19,11 +16,13 @@ jobs:
     name: build
     runs-on: ubuntu-latest
     timeout-minutes: 60
-    environment: onrecord # limit it to main, and no other branch can read its secrets
+    environment: onrecord # only main can read its secrets
     permissions:
-      contents: write # to store the checkpoint
+      contents: write # to store the checkpoint, where there is no deploy key
     outputs:
+      stamp: ${{ steps.stamp.outcome }}
       audit: ${{ steps.audit.outcome }}
+      check: ${{ steps.check.outcome }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -34,37 +33,26 @@ jobs:
         with:
           python-version: "3.12"
       - name: Install the validator
-        run: |
-          grep -q "^[^#]" .github/validator.txt || { echo "::error::Pin the validator with onrecord refresh --validator SOURCE."; exit 2; }
-          python -I -m pip install --requirement .github/validator.txt
+        run: python -I -m pip install --requirement .github/validator.txt
       - name: Print the seals
         run: python -I -m onrecord seals
-      # A checkpoint that main does not hold must not reach the site, where a reader could keep it.
+      # Readers should see what is wrong, so these three fail the workflow only once the site is out.
       - name: Make a checkpoint
+        id: stamp
+        continue-on-error: true
         env:
-          GH_TOKEN: ${{ secrets.ONRECORD_TOKEN || github.token }}
-        run: |
-          if ! latest=$(python -I -m onrecord checkpoint); then
-            echo "::warning::Nothing was stamped. The next run will catch up."
-            exit 0
-          fi
-          git add checkpoints
-          if ! git diff --cached --quiet; then
-            git -c user.name=onrecord -c user.email=onrecord@users.noreply.github.com commit --quiet -m "Add a checkpoint"
-            if ! git -c credential.helper='!gh auth git-credential' push --quiet origin HEAD:main; then
-              git reset --quiet --hard HEAD^
-              echo "::warning::The checkpoint could not be pushed to main. ONRECORD_TOKEN must be allowed to."
-              exit 0
-            fi
-          fi
-          echo "$latest"
-      # Readers should see a violation, so it fails this workflow only once the site is out.
-      - name: Audit the history, and check the ledger
+          GITHUB_TOKEN: ${{ github.token }}
+          ONRECORD_DEPLOY_KEY: ${{ secrets.ONRECORD_DEPLOY_KEY }}
+          ONRECORD_TOKEN: ${{ secrets.ONRECORD_TOKEN }}
+        run: python -I -m onrecord github stamp
+      - name: Audit the history
         id: audit
         continue-on-error: true
-        run: |
-          python -I -m onrecord audit
-          python -I -m onrecord check
+        run: python -I -m onrecord audit
+      - name: Check the ledger
+        id: check
+        continue-on-error: true
+        run: python -I -m onrecord check
       - name: Build the site
         run: python -I -m onrecord build --show-faults --out "$RUNNER_TEMP/site"
       - uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
@@ -85,7 +73,9 @@ jobs:
     steps:
       - id: pages
         uses: actions/deploy-pages@cd2ce8fcbc39b97be8ca5fce6e763baed58fa128 # v5.0.0
-      - name: Fail if the audit did
-        env:
-          AUDIT: ${{ needs.build.outputs.audit }}
-        run: test "$AUDIT" = success
+      - name: Fail if the checkpoint could not be stored
+        if: needs.build.outputs.stamp != 'success'
+        run: exit 1
+      - name: Fail if the audit or the check did
+        if: needs.build.outputs.audit != 'success' || needs.build.outputs.check != 'success'
+        run: exit 1

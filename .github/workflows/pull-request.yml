@@ -2,10 +2,11 @@
 # required check that is skipped reports success.
 name: Pull request
 
-on: pull_request
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, ready_for_review, converted_to_draft, edited]
 
-permissions:
-  contents: read
+permissions: {}
 
 concurrency:
   group: judge-${{ github.event.pull_request.number }}
@@ -16,6 +17,11 @@ jobs:
     name: judge
     runs-on: ubuntu-latest
     timeout-minutes: 20
+    permissions:
+      actions: read # to learn when GitHub first saw the change
+      contents: read # to check it out
+      issues: read # to confirm a request
+      pull-requests: read # to learn whether it was ever closed, or a draft
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -28,11 +34,10 @@ jobs:
         with:
           python-version: "3.12"
       - name: Install the validator
-        run: |
-          grep -q "^[^#]" .github/validator.txt || { echo "::error::Pin the validator with onrecord refresh --validator SOURCE."; exit 2; }
-          python -I -m pip install --requirement .github/validator.txt
-      # Who submitted the change, and when, come from the event, which a re-run keeps.
+        run: python -I -m pip install --requirement .github/validator.txt
       - name: Judge the change
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
         run: python -I -m onrecord check --base "$GITHUB_SHA^1" --head "$GITHUB_SHA"
       - name: Look for the new quotes on their pages
         continue-on-error: true

@@ -5,7 +5,11 @@ Secrets come from the environment, so that none is ever a flag or a file.
 
 import datetime as dt
 import os
+import re
+import shutil
+import subprocess
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -75,5 +79,35 @@ def github(ledger: Ledger) -> "GitHub":
     return GitHub(
         (env("GITHUB_API_URL") or API).rstrip("/"),
         env("GH_TOKEN") or env("GITHUB_TOKEN"),
-        env("GITHUB_REPOSITORY") or ledger.settings.repository,
+        env("GITHUB_REPOSITORY") or _owner_and_name(ledger.settings.repository),
+        env("GITHUB_GRAPHQL_URL"),
     )
+
+
+def github_as_owner(root: Path, ledger: Ledger) -> "GitHub":
+    """On a person's own machine, git knows the repository and `gh` the token."""
+    from onrecord.records.git import Repository
+
+    host = github(ledger)
+    repository = host.repository or _owner_and_name(Repository(root).ask("remote", "get-url", "origin"))
+    if not repository:
+        raise CannotRun(
+            "The ledger is not on GitHub yet. Put it there: gh repo create --public --source . --push"
+        )
+    token = host.token
+    if not token and shutil.which("gh"):
+        token = subprocess.run(["gh", "auth", "token"], capture_output=True, text=True).stdout.strip()
+    if not token:
+        raise CannotRun("You are not logged in to GitHub. Run `gh auth login`, or set GH_TOKEN.")
+    return replace(host, repository=repository, token=token)
+
+
+def repository_page(ledger: Ledger) -> str | None:
+    """Where the ledger's issue forms are. A workflow knows that even where the settings do not."""
+    server, name = os.environ.get("GITHUB_SERVER_URL"), os.environ.get("GITHUB_REPOSITORY")
+    return ledger.settings.repository or (f"{server}/{name}" if server and name else None)
+
+
+def _owner_and_name(address: str | None) -> str | None:
+    found = re.search(r"[/:]([\w.-]+/[\w.-]+?)(\.git)?/?$", address or "")
+    return found[1] if found else None

@@ -18,7 +18,7 @@ MODULES = {
     "checking": ("check", "audit", "explain"),
     "showing": ("list", "show", "seals", "brief"),
     "setup": ("init", "refresh", "acknowledge", "hook", "completion"),
-    "bets": ("new", "amend", "deprecate"),
+    "bets": ("new", "amend", "deprecate", "redate"),
     "resolving": ("resolve",),
     "sources": ("source", "weigh"),
     "rounds": ("key", "round"),
@@ -27,6 +27,7 @@ MODULES = {
     "transfer": ("import", "export"),
     "proofs": ("receipt", "verify", "checkpoint", "authority", "edition"),
     "site": ("build", "serve"),
+    "github": ("intake", "github"),
     "demo": ("demo",),
 }
 _HOMES = {name: module for module, names in MODULES.items() for name in names}

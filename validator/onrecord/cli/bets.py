@@ -1,4 +1,4 @@
-"""new, amend and deprecate."""
+"""new, amend, deprecate and redate."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from onrecord.cli.output import tell
 from onrecord.cli.writing import conclude, writes
 from onrecord.editing.desk import Desk
 from onrecord.editing.edit import editing
-from onrecord.operations import bets, trials
+from onrecord.operations import bets, redating, trials
 from onrecord.operations.bets import Amend, Deprecate, NewBet, Wording
 from onrecord.records.bets import Prediction
 
@@ -113,3 +113,12 @@ def deprecate(desk: Desk, id: str | None, reason: str | None, superseded_by: str
     with editing(desk) as edit:
         bets.deprecate(edit, request)
     conclude(edit, f"Deprecate {bet.id}")
+
+
+@click.command()
+@writes(agent=False)
+def redate(desk: Desk) -> None:
+    """Date the branch's unmerged work to now, when it has waited too long to be sent."""
+    with editing(desk) as edit:
+        redating.redate(edit, redating.Redate())
+    conclude(edit, "Bring the dates up to now")

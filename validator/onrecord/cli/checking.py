@@ -1,11 +1,8 @@
 """check, audit and explain."""
 
-import json
-import os
 from pathlib import Path
 
 import click
-import msgspec
 
 from onrecord.cli.options import (
     FILE,
@@ -23,7 +20,6 @@ from onrecord.engine import checking
 from onrecord.engine.findings import Finding, errors_in
 from onrecord.errors import AtFault, CannotRun, did_you_mean
 from onrecord.records.change import Change, submitted
-from onrecord.records.fields import Login
 from onrecord.records.ledger import NoLedger
 from onrecord.records.submission import Submission
 from onrecord.records.trees import LARGEST_CHECKPOINT, read_up_to
@@ -67,7 +63,12 @@ def check(
         findings = checking.check(ledger, progress)
         _conclude(findings, strict, format, ("The ledger is sound", "The ledger is at fault"))
         return
-    change = submitted(change_root(head), base, head, _submission(author, now, staged))
+    root, submission = change_root(head), Submission(author, now or clock())
+    if in_actions() and not (author and now):
+        from onrecord.cli.actions import submission_in_event
+
+        submission = submission_in_event(root, base, head, author, now, staged)
+    change = submitted(root, base, head, submission)
     if change.founds_ledger:
         tell(f"{base} has no ledger yet, so only the whole-ledger check applies.")
     elif not change.submitter:
@@ -83,23 +84,6 @@ def change_root(head: str | None) -> Path:
         if head:
             return Path.cwd()
         raise
-
-
-def _submission(author: str | None, now: Now | None, staged: bool) -> Submission:
-    """In Actions the event says who and when. A re-run keeps its event, so it gives the same result."""
-    if not in_actions() or (author and now):
-        return Submission(author, now or clock())
-    try:
-        pull = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())["pull_request"]
-        login, updated = msgspec.convert(pull["user"]["login"], Login), MOMENT.read(pull["updated_at"])
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, msgspec.ValidationError):
-        if author or staged:
-            return Submission(author, now or clock())
-        raise CannotRun(
-            "This workflow's event does not say who submitted the change, so it cannot be judged. "
-            "Run the check on `pull_request`, or pass --author and --now."
-        ) from None
-    return Submission(author or login, now or updated, "command" if author else "pull request")
 
 
 @click.command()

@@ -49,6 +49,12 @@ def notice(message: str) -> None:
     tell(as_flags(message))
 
 
+def warn(message: str) -> None:
+    """In Actions, it also shows on the run's page."""
+    text = _safe(as_flags(" ".join(message.split())))
+    click.echo(f"::warning::{text.replace('%', '%25')}" if in_actions() else f"warning: {text}", err=True)
+
+
 def say_json(value: object) -> None:
     click.echo(as_json(value))
 

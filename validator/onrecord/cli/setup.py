@@ -20,25 +20,22 @@ from onrecord.cli.writing import (
     operator_option,
     writes,
 )
-from onrecord.editing import scaffold
 from onrecord.editing.desk import Desk
 from onrecord.editing.edit import editing
 from onrecord.operations import founding, settings
 from onrecord.records import typed
 from onrecord.records.fields import Name
 from onrecord.records.git import Repository
+from onrecord.records.settings import Policy
 
-REPOSITORY_SETTINGS = """
-On GitHub, switch these on:
-  Pages          Source: GitHub Actions.
-  Pull requests  Allow squash merging or merge commits, and not rebase merging.
-  Rules for main Require a pull request, the status check `judge`, an up-to-date branch and a review
-                 from code owners. Block force pushes and deletion."""
-UNPINNED = """
-The workflows fail until they are told where to install the validator from:
-  onrecord refresh --validator git+https://HOST/OWNER/REPO@COMMIT"""
+_NEWER_SETTINGS = {
+    "rules": "rules: 2         # the audit applies the newer rules from this commit on",
+    "auto_land": "auto_land: true  # forecasts that pass need no reviewer",
+}
 validator_option = click.option(
-    "--validator", metavar="SOURCE", help="The pinned git or wheel address that the workflows install."
+    "--validator",
+    metavar="SOURCE",
+    help="A pinned git or wheel address to install from; by default this copy.",
 )
 
 
@@ -51,6 +48,7 @@ validator_option = click.option(
 @click.option("--url", help="Where the site will be published.")
 @click.option("--repository", help="The repository's address on GitHub.")
 @validator_option
+@click.option("--commit", is_flag=True, help="Also commit what it writes.")
 @dry_run_option
 @now_option
 def init(
@@ -71,11 +69,12 @@ def init(
         tell(f"Kept your own {path}. `onrecord refresh` shows how it differs.")
     if Repository(root).folder_within():
         tell("This folder is not the top of its repository, and GitHub runs workflows only from there.")
-    tell(REPOSITORY_SETTINGS if scaffold.is_pinned(root) else f"{REPOSITORY_SETTINGS}\n{UNPINNED}")
-    tell(
-        f"\nNext:\n  cd {shlex.quote(str(folder))}\n"
-        "  git add . && git commit -m 'Start the ledger'\n  onrecord new"
-    )
+    steps = [f"cd {shlex.quote(str(folder))}"]
+    if not fields["commit"]:
+        steps.append("git add . && git commit -m 'Start the ledger'")
+    steps += ["gh repo create --public --source . --push", "onrecord github setup"]
+    tell("\n  ".join(["\nNext, put it on GitHub. The last step sets up Pages and the status check:", *steps]))
+    tell("\nThen write a bet from the site, or with `onrecord new`.")
 
 
 @click.command()
@@ -86,7 +85,8 @@ def init(
 def refresh(validator: str | None, force: bool, dry_run: bool, now: Now) -> None:
     """Bring the generated workflows, briefs and schemas up to date."""
     root = ledger_root()
-    done = founding.refresh(root, open_ledger(now).settings, founding.Refresh(validator, force, dry_run))
+    ledger = open_ledger(now)
+    done = founding.refresh(root, ledger.settings, founding.Refresh(validator, force, dry_run))
     fate = "and --force replaces it" if force else "so it stays; --force replaces it"
     for path, contents in done.customised.items():
         generated, yours = (each.decode(errors="replace").splitlines() for each in contents)
@@ -94,12 +94,24 @@ def refresh(validator: str | None, force: bool, dry_run: bool, now: Now) -> None
         say("\n".join(unified_diff(generated, yours, "generated", "yours", lineterm="", n=1)))
     verb = "Would write" if dry_run else "Wrote"
     say("\n".join(f"{verb} {path}" for path in done.paths) or "Nothing to write.")
-    if not dry_run and not scaffold.is_pinned(root):
-        tell(UNPINNED)
     if done.paths and not dry_run:
         tell("\nNext, commit these and open a pull request that changes no record.")
-        if validator:
-            tell("If main has no working pin yet, no check can pass, so push this one directly.")
+        tell("If main has no working pin yet, no check can pass, so push this one directly.")
+        tell("Once it is merged, run `onrecord github setup`.")
+    unset = [
+        line
+        for name, line in _NEWER_SETTINGS.items()
+        if getattr(ledger.settings.policy, name) == getattr(Policy(), name)
+    ]
+    if unset:
+        tell(
+            "\n  ".join(
+                [
+                    "\nThis changed no setting. To switch these on, add them to data/ledger.yaml:\npolicy:",
+                    *unset,
+                ]
+            )
+        )
 
 
 @click.command()

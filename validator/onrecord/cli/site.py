@@ -26,6 +26,7 @@ from onrecord.cli.options import (
 )
 from onrecord.cli.output import progress, say, tell
 from onrecord.engine.findings import errors_in
+from onrecord.environment import repository_page
 from onrecord.errors import CannotRun, Stop
 from onrecord.publishing import building
 from onrecord.publishing.assembly import Site
@@ -48,7 +49,7 @@ def _sigterm_as_ctrl_c() -> Iterator[None]:
 
 def _render(now: Now, show_faults: bool = False) -> Site:
     ledger = readable_ledger(now) if show_faults else sound_ledger(now)
-    site = building.render(ledger_root(), ledger, progress)
+    site = building.render(ledger_root(), ledger, progress, repository_page(ledger))
     audit = site.provenance.audit
     if show_faults and (site.provenance.uncommitted or not audit):
         raise CannotRun(

@@ -16,11 +16,13 @@ from onrecord.editing.branch import OPERATOR_SETTING, configured_operator
 from onrecord.editing.desk import Desk
 from onrecord.editing.edit import Edit
 from onrecord.editing.naming import slug
+from onrecord.engine.findings import Finding
 from onrecord.environment import MODEL_SECONDS, clock_at
 from onrecord.records.submission import Now
 from onrecord.reports.findings import as_text
 
 MOST_LISTED = 12
+_OF_AGE = {"backdated-bet", "forecast-late", "stale-run"}
 
 operator_option = click.option(
     "--operator",
@@ -85,6 +87,8 @@ def conclude(edit: Edit, message: str, *, summary: Iterable[str] = (), results: 
     """Reports an accepted edit. A dry run prints the summary, but not the results."""
     for warning in edit.warnings[:MOST_LISTED]:
         tell(as_text(warning) + "\n")
+    if edit.branch_faults:
+        tell(_branch_warning(edit.branch_faults))
     for line in summary:
         say(line)
     if not edit.contents:
@@ -98,6 +102,18 @@ def conclude(edit: Edit, message: str, *, summary: Iterable[str] = (), results: 
         tell(_next_steps(edit, message))
     for result in () if edit.desk.dry_run else results:
         say(result)
+
+
+def _branch_warning(faults: list[Finding]) -> str:
+    rules = dict.fromkeys(each.rule for each in faults)
+    remedy = (
+        "`onrecord redate` brings its dates up to now"
+        if rules.keys() & _OF_AGE
+        else "`onrecord check --base` has more"
+    )
+    first = f"{faults[0].path}: {faults[0].message}"
+    heading = f"warning: if this branch were submitted now, it would be refused ({', '.join(rules)})."
+    return f"{heading}\n  {first}\n  {remedy}.\n"
 
 
 def files_written(edit: Edit) -> str:
@@ -115,5 +131,7 @@ def _next_steps(edit: Edit, message: str) -> str:
         return "\n  ".join(["\nNext, commit it:", *steps])
     if edit.branch.is_trunk:
         steps.insert(0, f"git switch -c {slug(message)}")
+    if not edit.ledger.settings.is_maintainer(edit.desk.operator):
+        steps.append("gh repo fork --remote   # once, if you may not push to the ledger itself")
     steps += ["git push -u origin HEAD", "gh pr create --fill"]
     return "\n  ".join([f"\nNext, open a pull request as {edit.desk.operator}:", *steps])

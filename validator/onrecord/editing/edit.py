@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from difflib import unified_diff
 from functools import cached_property
 from itertools import count
@@ -51,6 +52,8 @@ class Edit:
         self.before_writing: list[Callable[[], object]] = []
         """Steps outside the ledger, such as keeping a secret, that only an accepted edit may take."""
         self.warnings: list[Finding] = []
+        self.branch_faults: list[Finding] = []
+        """What the rules would say against the branch's earlier work, if it were submitted now."""
         self.redrafted: set[str] = set()
         """Paths at which it replaces the branch's unmerged work, and so is judged against what is merged."""
         self._originals: dict[str, bytes | None] = {}
@@ -59,7 +62,9 @@ class Edit:
 
     def _look(self) -> None:
         self.submission = self.desk.submission()
-        self._stored = Ledger(WorkingFolder(self.desk.root), self.submission.time).require_known_format()
+        self._stored = Ledger(
+            self.desk.against or WorkingFolder(self.desk.root), self.submission.time
+        ).require_known_format()
         self._written = Ledger(self._memory, self.submission.time)
         self.ledger = self._stored.changed(self._written, self.contents)
         """The ledger with this edit's writes so far."""
@@ -111,7 +116,7 @@ class Edit:
     @cached_property
     def so_far(self) -> Change | None:
         """What the branch holds before this edit. Its author and timing are for the pull request to judge."""
-        if self.branch.base is None:
+        if self.desk.against or self.branch.base is None:
             return None
         change = from_git(self.desk.root, self.branch.base, None, self.submission.time)
         return None if change.founds_ledger else change
@@ -193,10 +198,16 @@ class Edit:
         with suppress(NoSettings):  # the check then says what is wrong with them
             runs = frozenset(run.id for run in self.own_runs())
         findings = check_change(Change(before, self.ledger, paths, before, self.submission, runs))
-        if self.so_far and not errors_in(findings) and (errors := errors_in(check_change(self.unmerged()))):
-            standing = {finding.key for finding in check_change(self.so_far)}
+        branch = self._branch_that_matters()
+        if branch and not errors_in(findings) and (errors := errors_in(check_change(self.unmerged()))):
+            standing = {finding.key for finding in check_change(branch)}
             findings += [finding for finding in errors if finding.key not in standing]
         return findings
+
+    def _branch_that_matters(self) -> Change | None:
+        """None where the step is all that there is to judge."""
+        branch = self.so_far
+        return branch if branch and (branch.paths or branch.target is not branch.before) else None
 
     def require_readable(self) -> None:
         """Reports a value of the wrong shape at once, before the next step meets a broken file."""
@@ -209,6 +220,8 @@ class Edit:
         findings = self.judge()
         refuse(findings, "The rules refuse this edit, so nothing was written.")
         self.warnings = findings
+        if self.contents and self._branch_that_matters():
+            self.branch_faults = errors_in(check_change(replace(self.unmerged(), submission=self.submission)))
 
     def diff(self) -> Iterator[str]:
         for path, new in self.contents.items():

@@ -8,6 +8,7 @@ from slugify import slugify
 from onrecord.editing.edit import Edit
 from onrecord.records.bets import Run
 from onrecord.records.fields import Record
+from onrecord.records.requests import number_of
 
 RunKind = Literal["authoring", "verification", "import"]
 LONGEST_NEW_ID = 60
@@ -18,8 +19,9 @@ def slug(text: str, longest: int = LONGEST_NEW_ID) -> str:
 
 
 def unique_id(edit: Edit, kind: type[Record], stem: str) -> str:
-    """Other branches cannot be seen from here, so chance keeps their ids apart from this one's."""
-    return edit.free_id(kind, f"{stem[:70].strip('-')}-{secrets.token_hex(3)}")
+    """Other branches cannot be seen from here, so the issue's number, or else chance, keeps ids apart."""
+    mark = f"issue-{number_of(edit.desk.via)}" if edit.desk.via else secrets.token_hex(3)
+    return edit.free_id(kind, f"{stem[: 74 - len(mark)].strip('-')}-{mark}")
 
 
 def run_for(
@@ -29,8 +31,8 @@ def run_for(
     desk, today = edit.desk, edit.ledger.today
     models = models or (desk.model, desk.served_model)
     for run in edit.own_runs():
-        if run.kind in kinds and (run.model, run.served_model) == models:
+        if run.kind in kinds and (run.model, run.served_model) == models and run.via == desk.via:
             return run.id
     id = unique_id(edit, Run, f"{today}-{slug(job, 36)}-{slug(desk.operator, 20)}")
-    edit.create(Run(id, today, kinds[0], desk.operator, *models))
+    edit.create(Run(id, today, kinds[0], desk.operator, *models, via=desk.via))
     return id

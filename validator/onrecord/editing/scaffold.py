@@ -1,56 +1,49 @@
 """The files that `init` writes around a ledger, and that `refresh` keeps up to date."""
 
 import json
-import re
 from dataclasses import dataclass, field
 from hashlib import sha256
-from importlib import metadata
 from pathlib import Path
 
 import msgspec
 
-from onrecord.assets import ASSETS
+from onrecord.assets import ASSETS, INSTALL
+from onrecord.editing.dumping import block
 from onrecord.errors import CannotRun, setting
+from onrecord.records.fields import Data
+from onrecord.records.forms import FORMS, Form
 from onrecord.records.layout import KINDS
 from onrecord.records.settings import Settings
 
 MANIFEST = ".github/generated.json"
-PIN = ".github/validator.txt"
+WORKFLOWS = ("pull-request.yml", "requests.yml", "publish.yml", "rounds.yml", "schedule.yml")
 COPIED = (
-    ".github/workflows/pull-request.yml",
-    ".github/workflows/publish.yml",
-    ".github/workflows/rounds.yml",
+    *(f".github/workflows/{name}" for name in WORKFLOWS),
     ".github/pull_request_template.md",
     "briefs/*.md",
     "schemas/*.json",
 )
-_PINNED = re.compile(r"git\+[a-z]+://\S+@[0-9a-f]{40}|https://\S+#sha256=[0-9a-f]{64}")
-_PIN_HELP = (
-    "# Where the workflows install the validator from: git+https://HOST/OWNER/REPO@COMMIT, or a wheel's\n"
-    "# https address with #sha256=HASH. Set it with `onrecord refresh --validator SOURCE`.\n"
-)
 
 
-def pin_for(source: str | None) -> bytes:
-    """With no source the file names none, and the workflows fail until it does."""
-    if source and not _PINNED.fullmatch(source):
-        raise CannotRun(
-            f"`{source}` is not pinned. Give git+https://HOST/OWNER/REPO@COMMIT with the commit's full hash, "
-            "or a wheel's https address with #sha256=HASH."
+def issue_forms() -> dict[str, bytes]:
+    return {f".github/ISSUE_TEMPLATE/{form.file}": block(_as_template(form)).encode() for form in FORMS}
+
+
+def _as_template(form: Form) -> Data:
+    """Every field takes text, since an address can fill in no other kind."""
+    notice = "What you send here goes on a public record, in your name. An issue that is edited is refused."
+    body: list[Data] = [{"type": "markdown", "attributes": {"value": notice}}]
+    for each in form.fields:
+        attributes = {"label": each.label, "description": each.help}
+        body.append(
+            {
+                "type": "textarea" if each is form.fields[-1] else "input",
+                "id": each.id,
+                "attributes": attributes | ({"placeholder": each.example} if each.example else {}),
+                "validations": {"required": each.required},
+            }
         )
-    return (_PIN_HELP + (f"--constraint constraints.txt\n{source}\n" if source else "")).encode()
-
-
-def own_source() -> str | None:
-    """The public commit that this copy was installed from, if it was."""
-    origin = json.loads(metadata.distribution("onrecord").read_text("direct_url.json") or "{}")
-    public = re.fullmatch(r"https://(?:[^/@]*@)?(\S+)", origin.get("url", ""))
-    commit = origin.get("vcs_info", {}).get("commit_id")
-    return f"git+https://{public[1]}@{commit}" if public and commit else None
-
-
-def is_pinned(root: Path) -> bool:
-    return (root / PIN).exists() and bool(re.search(r"(?m)^[^#\s]", (root / PIN).read_text(encoding="utf-8")))
+    return {"name": form.name, "description": form.about, "title": form.name, "body": body}
 
 
 def generated(settings: Settings) -> dict[str, bytes]:
@@ -59,6 +52,7 @@ def generated(settings: Settings) -> dict[str, bytes]:
         for pattern in COPIED
         for path in sorted(ASSETS.glob(pattern))
     }
+    files |= issue_forms()
     files[".github/constraints.txt"] = (ASSETS / "requirements.lock").read_bytes()
     owners = " ".join(f"@{login}" for login in settings.maintainers)
     guarded = ("/.github/", "/data/ledger.yaml", "/checkpoints/", "/editions/", "/pages/")
@@ -78,15 +72,17 @@ def starters(settings: Settings) -> dict[str, bytes]:
     """Written once, and the owner's from then on."""
     readme = (
         f"# {settings.title}\n\nA public ledger of predictions, kept with onrecord. "
-        "The records are in `data/`.\n"
-        "To write, resolve or correct a bet, follow the matching page in `briefs/`.\n"
+        "The records are in `data/`.\n\n"
+        "To forecast, resolve or bet, use the form on the ledger's site, or choose one under Issues.\n"
+        "To work in a terminal, install the command in a clone, and follow a page in `briefs/`:\n\n"
+        f"```sh\n{INSTALL}\n```\n"
     )
-    return {"README.md": readme.encode(), ".gitignore": b"/build/\n"}
+    return {"README.md": readme.encode(), ".gitignore": b"/build/\n/.venv/\n"}
 
 
 @dataclass
 class Plan:
-    contents: dict[str, bytes] = field(default_factory=dict)
+    contents: dict[str, bytes | None] = field(default_factory=dict)
     customised: dict[str, tuple[bytes, bytes]] = field(default_factory=dict)
     """The files that the user changed, each as it would be generated and as they have it."""
 

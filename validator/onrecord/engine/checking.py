@@ -48,12 +48,14 @@ def check_change(change: Change) -> list[Finding]:
     after, reach = change.after, _reach(change)
     findings = placed(_judge_files(after, reach, warnings=bool(change.submission)), after.tree)
     standing = _keys(_judge_files(change.before, {finding.path for finding in findings}))
-    kept = [
-        excused(finding, change.target) if finding.key in standing else finding
-        for finding in findings
-        # What was already wrong is this change's concern only in a file that it submits.
-        if finding.key not in standing or (change.submission and finding.path in change.paths)
-    ]
+    kept = []
+    for finding in findings:
+        if finding.key not in standing:
+            kept.append(finding)
+        # What was already wrong is this change's concern only in a file that it submits. And what reached the
+        # base while the change waited is in no future.
+        elif change.submission and finding.path in change.paths and finding.rule != "future-date":
+            kept.append(excused(finding, change.target))
     kept += placed(apply(change, SETTINGS_PATH), after.tree)
     return sorted(kept, key=lambda each: (each.path, each.span.line))
 

@@ -15,6 +15,7 @@ from onrecord.operations import (
     bets,
     forecasts,
     importing,
+    redating,
     resolving,
     rounds,
     settings,
@@ -184,6 +185,10 @@ class Edit:
     def deprecate(self, bet: str, *, reason: str, superseded_by: str | None = None) -> None:
         """Retires a defective bet."""
         self._do(bets.deprecate, bets.Deprecate(bet, reason, superseded_by))
+
+    def redate(self) -> list[str]:
+        """Dates the branch's unmerged work to now. Returns the paths of the records that it changed."""
+        return self._do(redating.redate, redating.Redate())
 
     def import_file(
         self,

@@ -51,7 +51,9 @@ def forecast(edit: Edit, request: Forecast) -> Made:
     bet, who = edit.ledger.need(Prediction, request.bet), forecaster_for(edit, request.persona)
     file = Forecasts(f"{bet.id}/{who.id}", ())
     served = request.served_model or edit.desk.served_model
-    entry = Entry(at=edit.ledger.now, p=request.p, note=request.note or None, served_model=served)
+    entry = Entry(
+        at=edit.ledger.now, p=request.p, note=request.note or None, served_model=served, via=edit.desk.via
+    )
     if request.vault:
         entry = _sealed(edit, request.vault, bet, file, entry)
     if edit.ledger.exists(file.path):

@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from onrecord.editing import scaffold, writer
+from onrecord.editing import pinning, scaffold, writer
 from onrecord.editing.branch import OPERATOR_SETTING
 from onrecord.editing.desk import Desk
 from onrecord.editing.dumping import block, fields_of
@@ -27,6 +27,7 @@ class Init:
     url: str | None = None
     repository: str | None = None
     validator: str | None = None
+    commit: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,19 +58,17 @@ def init(desk: Desk, request: Init) -> Scaffolded:
         timezone=request.timezone,
         url=request.url,
         repository=request.repository,
-        policy=Policy(rules=RULES_EDITION),
+        policy=Policy(rules=RULES_EDITION, auto_land=True),
     )
     first = {SETTINGS_PATH: block(fields_of(settings)).encode()}
     refuse(
         check_founding(Ledger(Memory(first), now)), "These settings are not valid, so nothing was written."
     )
     plan = scaffold.refresh(root, settings)
-    once = scaffold.starters(settings) | {
-        scaffold.PIN: scaffold.pin_for(request.validator or scaffold.own_source())
+    starters = {
+        path: data for path, data in scaffold.starters(settings).items() if not (root / path).exists()
     }
-    contents = (
-        plan.contents | {path: data for path, data in once.items() if not (root / path).exists()} | first
-    )
+    contents = plan.contents | starters | pinning.pin(root, request.validator) | first
     if not desk.dry_run:
         root.mkdir(parents=True, exist_ok=True)
         with Lock(root):
@@ -79,6 +78,9 @@ def init(desk: Desk, request: Init) -> Scaffolded:
         if git.folder_within() is None:
             git.ask("init", "--initial-branch=main")
         git.ask("config", OPERATOR_SETTING, desk.operator)
+        if request.commit:
+            git.run("add", "--", *contents)
+            git.run("commit", "--message", "Start the ledger", "--", *contents)
     return Scaffolded(sorted(contents), plan.customised)
 
 
@@ -92,8 +94,10 @@ class Refresh:
 def refresh(root: Path, settings: Settings, request: Refresh) -> Scaffolded:
     with Lock(root):
         plan = scaffold.refresh(root, settings, request.force)
-        if request.validator or not (root / scaffold.PIN).exists():
-            plan.contents[scaffold.PIN] = scaffold.pin_for(request.validator or scaffold.own_source())
+        # New workflows may call commands that the pinned version lacks, so the pin moves with them.
+        outdated = any(path.startswith(".github/workflows/") for path in plan.contents)
+        if request.validator or outdated or not pinning.pins_an_address(root):
+            plan.contents |= pinning.pin(root, request.validator)
         if not request.dry_run:
             writer.write(root, plan.contents)
     return Scaffolded(list(plan.contents), plan.customised)

@@ -21,7 +21,7 @@ from onrecord.records.ledger import Ledger
 from onrecord.records.parsing import decode
 from onrecord.records.rounds import Poll, Result, Round
 from onrecord.records.submission import Now
-from onrecord.remote import github, models, prompts
+from onrecord.remote import github, issues, models, prompts
 from onrecord.remote.fetching import Unreachable
 from onrecord.reports import rounds as wording
 from onrecord.rules.rounds import faults_in_wording
@@ -125,7 +125,7 @@ def open_round(edit: Edit, request: OpenRound) -> Round:
     if request.new_issue and not edit.desk.dry_run:
         edit.require_accepted()  # a refused round must leave no issue behind
         with edit.waiting():
-            url = request.new_issue.open_issue(*wording.issue(round, ledger.settings))
+            url = issues.create(request.new_issue, *wording.issue(round, ledger.settings))
         edit.put(round, ("vote_url",), url)
     return edit.ledger.get(Round, round.id) or round
 
@@ -191,10 +191,10 @@ def _due(ledger: Ledger, request: Settle) -> list[Round]:
 def _postings(edit: Edit, request: Settle, round: Round) -> list[ballots.Posting]:
     postings = list(polls.postings(request.csv, round, edit.ledger.zone)) if request.csv else []
     if request.comments:
-        return postings + github.postings_in(request.comments.name, request.comments.content)
-    if round.vote_url and github.is_issue(round.vote_url):
+        return postings + issues.postings_in(request.comments.name, request.comments.content)
+    if round.vote_url and issues.is_issue(round.vote_url):
         with edit.waiting():
-            return postings + request.host.postings(round.vote_url)
+            return postings + issues.postings(request.host, round.vote_url)
     if not request.csv:
         cause = f"{round.vote_url} is not a GitHub issue" if round.vote_url else "it has no `vote_url`"
         raise CannotRun(

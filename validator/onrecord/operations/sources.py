@@ -96,11 +96,14 @@ def cited(edit: Edit, source: Cite | Citation) -> Citation:
 def record(edit: Edit, citation: Citation, run: str | None = None) -> str:
     """The id of a source with these words from this address, which is recorded unless it is already."""
     cite, today = citation.cite, edit.ledger.today
-    for source in edit.ledger.all(Source):
+    # What an issue asks for is worked out again to confirm it, so it may depend on neither main nor the page.
+    from_issue = edit.desk.via is not None
+    for source in () if from_issue else edit.ledger.all(Source):
         if (source.url, source.quote, source.kind) == (cite.url, cite.quote, cite.kind):
             return source.id
-    title = cite.title or cite.url.rpartition("://")[2]
-    id = unique_id(edit, Source, f"src-{slug(title) or 'page'}")
+    place = cite.url.partition("://")[2] or cite.url
+    title = cite.title or place
+    id = unique_id(edit, Source, f"src-{slug(place if from_issue else title) or 'page'}")
     edit.create(
         Source(
             id=id,

@@ -45,9 +45,14 @@ class Site:
         return sum(path.endswith(".md") for path in self.files)
 
 
-def assemble(chain: Chain, await_provenance: Callable[[], Provenance], progress: Progress) -> Site:
+def assemble(
+    chain: Chain,
+    await_provenance: Callable[[], Provenance],
+    progress: Progress,
+    repository: str | None = None,
+) -> Site:
     """The pages that show the audit come late, so that it can run meanwhile."""
-    press = Press(chain)
+    press = Press(chain, repository)
     press.files |= {f"assets/{path.name}": path.read_bytes() for path in (SITE / "assets").iterdir()}
     bets.table(press)
     for bet in progress(press.bets):

@@ -52,10 +52,10 @@ def _provenance(root: Path, now: dt.datetime) -> Provenance:
     return Provenance(commit, uncommitted, audit(repository, Chain(Ledger(WorkingFolder(root), now))))
 
 
-def render(root: Path, ledger: Ledger, progress: Progress) -> Site:
+def render(root: Path, ledger: Ledger, progress: Progress, repository: str | None) -> Site:
     """The audit runs on another core meanwhile."""
     with in_background(partial(_provenance, root, ledger.now)) as provenance:
-        return assemble(Chain(ledger), provenance, progress)
+        return assemble(Chain(ledger), provenance, progress, repository)
 
 
 def project(site: Site) -> dict[str, bytes]:

@@ -9,6 +9,7 @@ from onrecord.records.fields import (
     Date,
     Hash,
     Id,
+    IssueUrl,
     KeyPath,
     Line,
     Login,
@@ -35,7 +36,7 @@ from onrecord.records.roles import (
 )
 
 Outcome = Literal["confirmed", "refuted", "ambiguous", "withdrawn"]
-OUTCOMES = ("confirmed", "refuted", "ambiguous", "withdrawn")
+OUTCOMES: tuple[Outcome, ...] = ("confirmed", "refuted", "ambiguous", "withdrawn")
 STATUSES = ("open", "overdue", *OUTCOMES, "deprecated")
 
 
@@ -49,6 +50,7 @@ class Run(Record, frozen=True):
     model: Fixed[Line | None] = None
     served_model: Fixed[Line | None] = None
     note: Fixed[Note | None] = None
+    via: Fixed[IssueUrl | None] = None
 
     def is_by(self, login: str | None) -> bool:
         return same_login(self.operator, login)

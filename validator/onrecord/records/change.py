@@ -10,7 +10,9 @@ from pathlib import Path
 from onrecord.records import layout
 from onrecord.records.bets import Amendment, Deprecation, Lead, Prediction, Resolution, Run
 from onrecord.records.fields import KeyPath, Record
+from onrecord.records.forecasts import Entry, Forecasts
 from onrecord.records.ledger import Ledger, R
+from onrecord.records.requests import vias_in
 from onrecord.records.settings import RULES_EDITION, SETTINGS_PATH
 from onrecord.records.submission import Now, Submission
 from onrecord.records.trees import Tree
@@ -85,6 +87,26 @@ class Change:
                     known[act] -= 1  # a second copy of an old one is new
                 else:
                     found.append((bet, at, act))
+        return found
+
+    @cached_property
+    def new_entries(self) -> list[tuple[Forecasts, KeyPath, Entry]]:
+        """The forecasts that it adds, imported history aside."""
+        found: list[tuple[Forecasts, KeyPath, Entry]] = []
+        for old, file in self.of(Forecasts):
+            for index in range(len(old.forecasts) if old else 0, len(file.forecasts)):
+                if not file.forecasts[index].run:
+                    found.append((file, ("forecasts", index), file.forecasts[index]))
+        return found
+
+    @cached_property
+    def vias(self) -> list[tuple[Run | Forecasts, KeyPath, str]]:
+        """Each new mention of an issue."""
+        found = []
+        for old, new in self.records:
+            if isinstance(new, Run | Forecasts):
+                known = set(vias_in(old))
+                found += [(new, at, via) for at, via in vias_in(new) if (at, via) not in known]
         return found
 
     @cached_property

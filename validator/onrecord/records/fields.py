@@ -26,6 +26,13 @@ Slug = Annotated[str, _matching(ID_PATTERN, "a lower-case slug, such as patch-no
 Name = Annotated[str, _matching("[A-Za-z0-9-]{1,80}", "at most 80 letters, digits and hyphens")]
 Login = Annotated[str, _matching(r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}(\[bot\])?", "a GitHub login, with no @")]
 Url = Annotated[str, _matching(URL_PATTERN, "an http or https address, such as https://example.org/notice")]
+IssueUrl = Annotated[
+    str,
+    _matching(
+        r"https?://[A-Za-z0-9.:-]+/[A-Za-z0-9_.-]+/[A-Za-z0-9_.-]+/issues/[1-9][0-9]{0,8}",
+        "an issue's address, such as https://github.com/OWNER/NAME/issues/12",
+    ),
+]
 Hash = Annotated[str, _matching("[0-9a-f]{64}", "64 lower-case hex digits")]
 Salt = Annotated[str, _matching("[0-9a-f]{32}", "32 lower-case hex digits")]
 CommitId = Annotated[str, _matching("[0-9a-f]{40}|[0-9a-f]{64}", "a commit's full hash")]

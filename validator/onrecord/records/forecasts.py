@@ -9,6 +9,7 @@ from onrecord.records.fields import (
     Date,
     Hash,
     Id,
+    IssueUrl,
     Line,
     Login,
     Note,
@@ -62,6 +63,7 @@ class Entry(Part, frozen=True):
     locked: Fixed[Cipher | None] = None
     reveal: Once[Reveal | None] = None
     run: Fixed[Id | None] = None
+    via: Fixed[IssueUrl | None] = None
 
     @property
     def known_p(self) -> float | None:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -13,9 +14,10 @@ from onrecord.records.bets import Prediction, Resolution, Run
 from onrecord.records.fields import KeyPath, Record
 from onrecord.records.forecasts import Entry, Forecaster, Forecasts
 from onrecord.records.reading import UPGRADE, Reading, read
+from onrecord.records.requests import vias_in
 from onrecord.records.rounds import Round
 from onrecord.records.settings import SETTINGS_PATH, Season, Settings
-from onrecord.records.trees import Overlay, Tree
+from onrecord.records.trees import Overlay, Tree, Unreadable
 
 R = TypeVar("R", bound=Record)
 
@@ -54,6 +56,9 @@ class Ledger:
         self._readings: dict[str, Reading] = {}
         self._ids: dict[type[Record], list[str]] = {}
         self._source_of: Callable[[str], Ledger] | None = None
+        self._requests: dict[str, list[str]] = {}
+        self._unsearched: set[str] | None = None
+        """The paths that `_requests` does not cover yet. None stands for all."""
 
     def changed(self, source: "Tree | Ledger", paths: Collection[str]) -> "Ledger":
         """This ledger with some paths taken from elsewhere. No file is parsed twice."""
@@ -65,6 +70,8 @@ class Ledger:
     def forget(self, paths: Collection[str]) -> None:
         """For a replay or an edit, whose tree moves on beneath it."""
         self._ids.clear()
+        if self._unsearched is not None:
+            self._unsearched.update(paths)
         for path in paths:
             self._readings.pop(path, None)
         if SETTINGS_PATH in paths:
@@ -130,6 +137,23 @@ class Ledger:
 
     def has_forecast_made_here(self, bet: Prediction) -> bool:
         return any(not entry.run for file in self.forecasts_on(bet) for entry in file.forecasts)
+
+    def recorded_from(self, via: str) -> list[str]:
+        """The paths of the records that an issue asked for."""
+        if self._unsearched is None:
+            self._unsearched = {*self.tree.files(Run.folder), *self.tree.files(Forecasts.folder)}
+        while self._unsearched:
+            path = self._unsearched.pop()
+            for _, address in vias_in(self.reading(path).record) if self._may_name_issue(path) else ():
+                self._requests.setdefault(address, []).append(path)
+        return sorted(set(self._requests.get(via.lower(), ())))
+
+    def _may_name_issue(self, path: str) -> bool:
+        """Spares the parsing of most files. Only an escape can spell the key another way."""
+        with suppress(Unreadable):
+            content = self.tree.read(path) or b""
+            return b"via" in content or b"\\" in content
+        return False
 
     def run(self, id: str | None) -> Run | None:
         return self.get(Run, id) if id else None

@@ -15,3 +15,7 @@ class Submission:
     """None only for a check on somebody's own machine that names nobody."""
     time: Now
     way: Way = "command"
+    via: str | None = None
+    """The issue that is known to have asked for exactly this change."""
+    unconfirmed: str | None = None
+    """Why an issue that the change names is not known to have."""

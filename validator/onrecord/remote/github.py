@@ -1,103 +1,112 @@
-"""A round's issue, through GitHub's REST API."""
+"""One repository, through GitHub's APIs."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from onrecord.errors import CannotRun
-from onrecord.proofs.ballots import Posting
-from onrecord.records.fields import Time, Url
-from onrecord.remote.calling import bearer, call
+from onrecord.records.fields import Data
+from onrecord.remote.calling import BadStatus, bearer, call
 from onrecord.remote.fetching import Unreachable
 
 T = TypeVar("T")
 API = "https://api.github.com"
+BOT = "github-actions[bot]"
+"""Who a workflow's own token acts as."""
 MOST_PAGES = 2_000
-_ISSUE = re.compile(r"/([\w.-]+/[\w.-]+/issues/\d+)/?$")
 
 
-class User(Struct):
-    login: str
-    type: str = "User"
+class Refusal(Unreachable):
+    """GitHub answered, and said no."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
 
 
-class Comment(Struct):
-    id: int
-    user: User | None
-    created_at: Time
-    updated_at: Time
-    body: str | None = None
-
-    def posting(self) -> Posting:
-        # A deleted account has no user, and no ballot is bound to an empty login.
-        user = self.user or User("")
-        return Posting(user.login, self.created_at, self.updated_at, self.body or "", user.type == "Bot")
+class _Answer(Struct, Generic[T]):
+    data: T | None = None
+    errors: list[Data] = []
 
 
-class Issue(Struct):
-    html_url: Url
-    comments: int
-
-
-def _decoded(content: bytes, shape: type[T], origin: str) -> T:
+def decoded(content: bytes, shape: type[T], origin: str) -> T:
     try:
         return msgspec.json.decode(content.removeprefix(b"\xef\xbb\xbf"), type=shape)
     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
-        raise CannotRun(f"{origin} is not what GitHub's API gives: {error}. Nothing was written.") from None
-
-
-def is_issue(url: str) -> bool:
-    return bool(_ISSUE.search(url))
-
-
-def postings_in(origin: str, content: bytes) -> list[Posting]:
-    """A list of comments, or a list of pages as `gh api --paginate --slurp` prints them."""
-    pages = _decoded(content, list[list[Comment] | Comment], origin)
-    return [each.posting() for page in pages for each in (page if isinstance(page, list) else [page])]
+        raise Unreachable(f"{origin} is not what GitHub's API gives: {error}.") from None
 
 
 @dataclass(frozen=True)
 class GitHub:
+    """A path that starts with `/` lies below the repository's address. Any other lies below the API's."""
+
     api: str
     token: str | None
     repository: str | None
-    """OWNER/NAME, or an address that ends so."""
+    """OWNER/NAME."""
+    graphql: str | None = None
 
-    def _call(self, method: str, url: str, **options: Any) -> Any:
+    @property
+    def name(self) -> str:
+        if not self.repository:
+            raise CannotRun("The repository on GitHub is not known. Set `repository` in data/ledger.yaml.")
+        return self.repository
+
+    def _url(self, path: str) -> str:
+        return f"{self.api}/repos/{self.name}{path}".rstrip("/") if path[0] == "/" else f"{self.api}/{path}"
+
+    def _call(self, method: str, url: str, repeatable: bool, **options: Any) -> Any:
         headers = {"Accept": "application/vnd.github+json", **bearer(self.token)}
         try:
-            return call(method, url, headers=headers, repeatable=method == "GET", **options)
+            return call(method, url, headers=headers, repeatable=repeatable, **options)
+        except BadStatus as error:
+            advice = "Check what the token may do, and try again."
+            raise Refusal(f"{method} {url}: {error}. {advice}", error.status) from None
         except Unreachable as error:
-            raise Unreachable(
-                f"{url}: {error}. Nothing was written. Check GITHUB_TOKEN, and try again."
-            ) from None
+            raise Unreachable(f"{method} {url}: {error}. Try again.") from None
 
-    def open_issue(self, title: str, body: str) -> str:
-        if not (repository := self.repository):
-            raise CannotRun("An issue needs `repository` in data/ledger.yaml. Nothing was written.")
-        url = f"{self.api}/repos/{'/'.join(repository.rstrip('/').split('/')[-2:])}/issues"
-        return _decoded(
-            self._call("POST", url, json={"title": title, "body": body}).content, Issue, url
-        ).html_url
+    def get(self, path: str, shape: type[T], **query: object) -> T:
+        return decoded(self._call("GET", self._url(path), True, params=query).content, shape, path)
 
-    def postings(self, issue_url: str) -> list[Posting]:
-        if not (found := _ISSUE.search(issue_url)):
-            raise CannotRun(f"{issue_url} is not a GitHub issue.")
-        issue = f"{self.api}/repos/{found[1]}"
-        expected = _decoded(self._call("GET", issue).content, Issue, issue).comments
-        comments: dict[int, Comment] = {}
-        url = f"{issue}/comments?per_page=100"
+    def find(self, path: str, shape: type[T]) -> T | None:
+        """None where there is no such thing."""
+        try:
+            return self.get(path, shape)
+        except Refusal as error:
+            if error.status != 404:
+                raise
+            return None
+
+    def pages(self, path: str, shape: type[T], **query: object) -> Iterator[T]:
+        url, parameters = self._url(path), {**query, "per_page": 100}
         for _ in range(MOST_PAGES):
-            response = self._call("GET", url)
-            comments |= {each.id: each for each in _decoded(response.content, list[Comment], url)}
-            url = response.links.get("next", {}).get("url", "")
+            response = self._call("GET", url, True, params=parameters)
+            yield decoded(response.content, shape, path)
+            url, parameters = response.links.get("next", {}).get("url", ""), {}
+            if not url:
+                return
             if not url.startswith(f"{self.api}/"):  # the token goes nowhere else
                 break
-        if url or len(comments) < expected:
-            raise Unreachable(
-                f"Read {len(comments)} of {expected} comments, so nothing was settled. Try again."
-            )
-        return [comment.posting() for comment in comments.values()]
+        raise Unreachable(f"{self._url(path)} could not be read to its end.")
+
+    def every(self, path: str, shape: type[T], **query: object) -> list[T]:
+        listed: Any = list[shape]  # type: ignore[valid-type]
+        return [each for page in self.pages(path, listed, **query) for each in page]
+
+    def send(self, method: str, path: str, body: Data | None = None) -> bytes:
+        """A POST makes something, so it is never sent twice."""
+        return bytes(self._call(method, self._url(path), method != "POST", json=body).content)
+
+    def query(self, text: str, shape: type[T], **variables: object) -> T:
+        """The query takes the repository as $owner and $name."""
+        owner, name = self.name.split("/")
+        body = {"query": text, "variables": {"owner": owner, "name": name, **variables}}
+        url = self.graphql or f"{self.api}/graphql"
+        wrapped: Any = _Answer[shape]  # type: ignore[valid-type]
+        answer: _Answer[T] = decoded(self._call("POST", url, True, json=body).content, wrapped, url)
+        if answer.data is None or any(each.get("type") != "NOT_FOUND" for each in answer.errors):
+            raise Unreachable(f"{url}: {'; '.join(str(each.get('message')) for each in answer.errors)}.")
+        return answer.data

@@ -1,5 +1,6 @@
 """Rounds in words."""
 
+import re
 from collections.abc import Iterator
 
 from onrecord.records.rounds import Round
@@ -18,6 +19,11 @@ def issue(round: Round, settings: Settings) -> tuple[str, str]:
         f"until {round.closes.isoformat()}.\n\nThe seal is `{round.seal}`."
     )
     return f"Round {round.id}: {round.question}"[:250], body
+
+
+def seal_in_issue(body: str) -> str | None:
+    found = re.fullmatch(r"Make your secret ballot .*The seal is `([0-9a-f]{64})`\.\s*", body, re.DOTALL)
+    return found[1] if found else None
 
 
 def result(round: Round, score: RoundScore) -> Iterator[str]:

@@ -13,6 +13,8 @@ from onrecord.rules.registry import rule
 from onrecord.scoring.counting import count
 
 DEADLINE = ("resolve_by",)
+FAST_CLOCK = timedelta(minutes=5)
+"""How far ahead of the judge's a contributor's clock may be."""
 
 
 @rule("refuted-early", fix="Wait until the day after resolve_by, or resolve it another way.")
@@ -88,13 +90,13 @@ def forecasts_cut_off(change: Change) -> Problems:
 
 
 def _in_future(day: date, ledger: Ledger, at: KeyPath) -> Problems:
-    if day > ledger.today:
+    if day > ledger.today and day > ledger.day_of(ledger.now + FAST_CLOCK):
         yield Problem(f"{day} is in the future; today is {ledger.today}", at)
 
 
 @rule("future-date", fix="Use the day on which it happened, in the ledger's time zone.")
 def future_act(bet: Prediction, ledger: Ledger) -> Problems:
-    """Nothing is recorded before it has happened."""
+    """Nothing is recorded before it has happened. A clock may be up to five minutes fast."""
     for at, act in bet.acts():
         if not isinstance(act, Lead) and act.date and not ledger.is_import(act.run):
             yield from _in_future(act.date, ledger, (*at, "date"))
@@ -115,7 +117,7 @@ def future_acknowledgement(settings: Settings, ledger: Ledger) -> Problems:
 @future_act.also()
 def future_forecast(file: Forecasts, ledger: Ledger) -> Problems:
     for index, entry in enumerate(file.forecasts):
-        if not entry.run and entry.at and entry.at > ledger.now:
+        if not entry.run and entry.at and entry.at > ledger.now + FAST_CLOCK:
             yield Problem(
                 f"the entry is dated after now, {ledger.now.isoformat()}", ("forecasts", index, "at")
             )
@@ -129,7 +131,7 @@ def overdue(bet: Prediction, ledger: Ledger) -> Problems:
 
 
 @rule(
-    "backdated-bet", fix="Set `starts` to today, give it a deadline still to come, and submit it unresolved."
+    "backdated-bet", fix="Give it a last day that is still to come, and run `onrecord redate` if it is old."
 )
 def backdated_bet(change: Change) -> Problems:
     """A new bet is still open when it is submitted, and starts no earlier than the day before. Otherwise

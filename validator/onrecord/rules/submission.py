@@ -18,6 +18,8 @@ TOOLING = (
     "schemas",
     ".github/workflows",
     ".github/actions",
+    ".github/ISSUE_TEMPLATE",
+    ".github/validator",
     ".github/validator.txt",
     ".github/constraints.txt",
     "requirements.lock",
@@ -76,7 +78,7 @@ def not_your_acknowledgement(change: Change) -> Problems:
                 yield Problem(message, ("acknowledged", index, "operator"))
 
 
-@rule("stale-run", fix="Check the work again, and record it under a new run.")
+@rule("stale-run", fix="Check the work again, and date it to today with `onrecord redate`.")
 def stale_run(change: Change) -> Problems:
     """Work is submitted while it is fresh. `policy.run_age_days` sets the limit."""
     limit = change.target.settings.policy.run_age_days

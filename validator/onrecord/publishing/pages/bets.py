@@ -85,6 +85,7 @@ def page(press: Press, bet: Prediction) -> None:
         "bet",
         title=bet.heading,
         about=f"{ledger.status(bet).capitalize()}: {bet.statement}",
+        script="forms" if press.repository and not bet.deprecated else "",
         bet=bet,
         first_thesis=theses[0] if theses else None,
         weighing=weighing.payload(ledger, bet) if bet.leads else None,

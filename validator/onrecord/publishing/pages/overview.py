@@ -30,6 +30,7 @@ def home(press: Press, audit: Audit | None) -> None:
         "home",
         title=ledger.settings.title,
         about=press.headline,
+        script="forms" if press.repository else "",
         audit=audit,
         violations=errors_in(audit.findings) if audit else [],
         counts=press.scores.predictions,

@@ -1,8 +1,10 @@
 """What every page is made from, and the pages made so far."""
 
+from onrecord.assets import INSTALL
 from onrecord.proofs.checkpoints import Chain
 from onrecord.publishing import views
 from onrecord.publishing.rendering import environment, with_front_matter
+from onrecord.records import forms
 from onrecord.records.bets import Source
 from onrecord.records.forecasts import Forecaster
 from onrecord.records.identity import same_model
@@ -13,9 +15,11 @@ _FILED_UNDER = {"forecasters/": "scores/", "bets/": "predictions/"}
 
 
 class Press:
-    def __init__(self, chain: Chain) -> None:
+    def __init__(self, chain: Chain, repository: str | None) -> None:
+        """`repository` is the address of the one whose issue forms take requests, if that is known."""
         ledger = chain.ledger
         self.chain = chain
+        self.repository = repository
         self.ledger = ledger
         self.bets = ledger.by_deadline()
         self.forecasts = files_by_bet(ledger)
@@ -28,6 +32,9 @@ class Press:
             "ledger": ledger,
             "settings": ledger.settings,
             "chain": chain,
+            "repository": repository,
+            "forms": forms,
+            "install": INSTALL,
             "scores": self.scores,
             "headline": self.headline,
             "forecasters": {row.id: row for row in self.scores.forecasters},

@@ -1,0 +1,185 @@
+"""`intake`: an issue's fields become records, as its author and at its time."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from github import render
+from kit import AFTER, NOW, ROOT
+from onrecord.records import forms
+
+ISSUES = "https://github.com/example/ledger/issues"
+OPENED = "2027-06-01T09:30:00Z"
+FOUND = {
+    "bet": "ferry",
+    "outcome": "confirmed",
+    "note": "Seen.",
+    "url": "https://example.org/a",
+    "quote": "It came.",
+    "kind": "notice",
+}
+HOSTILE = (
+    "Fine.\n\n### Your forecast\n\n99%\n\n### Outcome\n\nrefuted\n\n@owner ::error::owned ##[error]owned\n```"
+)
+
+
+def body_of(form, **values):
+    return render((ROOT / f".github/ISSUE_TEMPLATE/{form}.yml").read_text(), values)
+
+
+def intake(repo, body, *flags, number=7, by="reader", at=OPENED, action="opened", code=0, **options):
+    issue = {"html_url": f"{ISSUES}/{number}", "user": {"login": by}, "created_at": at, "body": body}
+    path = repo.root.parent / "event.json"
+    path.write_text(
+        json.dumps({"action": action, "issue": issue, "repository": {"full_name": "example/ledger"}})
+    )
+    return repo.run("intake", path, *(flags or ["--offline"]), code=code, now=False, **options)
+
+
+@pytest.mark.parametrize(
+    "bet", ["ferry", "Ferry", "`ferry`", "https://ledger.example/predictions/ferry/#take-part"]
+)
+def test_a_forecast_is_its_authors_and_is_recorded_once(repo, bet):
+    for _ in range(2):
+        intake(
+            repo,
+            body_of("forecast", bet=bet, forecast="70 %").replace("\n", "\r\n"),
+            env={"ONRECORD_OPERATOR": "owner"},
+        )
+    (entry,) = repo.read("forecasts/ferry/reader")["forecasts"]
+    assert (entry["p"], entry["via"], f"{entry['at']:%FT%TZ}") == (
+        0.7,
+        f"{ISSUES}/7",
+        OPENED,
+    ) and "note" not in entry
+    assert repo.judged("reader") == set() and repo.judged("stranger") == {"not-your-forecaster"}
+    assert (
+        repo.json("list")
+        and json.loads(repo.run("receipt", "ferry/reader").stdout)["payload"]["via"] == entry["via"]
+    )
+
+
+def test_a_bet_with_its_forecast(repo):
+    intake(
+        repo,
+        body_of(
+            "bet",
+            statement="A boat comes.",
+            resolve_by="31 Dec 2029",
+            forecast="20%",
+            criteria="- One.\n\n2. Two.",
+        ),
+    )
+    intake(repo, body_of("bet", statement="A bus comes.", resolve_by="2029-12-31"), number=8)
+    boat, bus = (repo.read(f"predictions/a-{name}-comes") for name in ("boat", "bus"))
+    assert (boat["criteria"], bus["criteria"]) == (["One.", "Two."], ["A bus comes."])
+    assert [repo.read(f"runs/{each['run']}")["via"] for each in (boat, bus)] == [f"{ISSUES}/7", f"{ISSUES}/8"]
+    assert (
+        repo.read("forecasts/a-boat-comes/reader")["forecasts"][0]["p"] == 0.2
+        and repo.judged("reader") == set()
+    )
+
+
+def test_a_resolution_and_its_dispute(repo):
+    intake(
+        repo,
+        body_of("resolve", **FOUND | {"outcome": "Confirmed", "kind": "Notice", "known_on": "30 May 2027"}),
+    )
+    assert repo.judged("reader") == set()
+    repo.merge()
+    dispute = {"bet": "ferry", "outcome": "refuted", "kind": "search", "note": "Nothing.", "correct": "Yes"}
+    intake(repo, body_of("resolve", **dispute), number=8, by="third", at=AFTER)
+    bet = repo.read("predictions/ferry")
+    assert (str(bet["overturned"][0]["known_on"]), bet["resolution"]["outcome"]) == ("2027-05-30", "refuted")
+    assert repo.judged("third", now=AFTER) == set()
+
+
+def test_text_stays_text(repo):
+    intake(repo, body_of("forecast", bet="ferry", forecast="10%", note=HOSTILE))
+    said = intake(
+        repo,
+        body_of("resolve", **FOUND | {"bet": "otter", "note": HOSTILE}),
+        "--offline",
+        "--dry-run",
+        number=8,
+        env={"GITHUB_ACTIONS": "true"},
+    ).output
+    entry = repo.read("forecasts/ferry/reader")["forecasts"][0]
+    assert (entry["p"], entry["note"]) == (0.1, HOSTILE)
+    assert "outcome: confirmed" in said and "##[" not in said and "\n::error" not in said
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "cause"),
+    [
+        (body_of("forecast", bet="fery", forecast="70%"), {}, "Did you mean `ferry`"),
+        (body_of("forecast", bet="../ledger", forecast="70%"), {}, "is not an id"),
+        (body_of("forecast", bet="ferry", forecast="70"), {}, '"Your forecast", `70` is more than certain'),
+        (body_of("forecast", bet="ferry", forecast="7%", note="a\x1b[2J"), {}, "control character"),
+        (body_of("forecast", bet="ferry", forecast="70%"), {"at": AFTER}, "forecast-late"),
+        (body_of("forecast", bet="ferry", forecast="70%"), {"action": "edited"}, "was edited"),
+        (body_of("forecast", bet="ferry", forecast="70%"), {"action": "reopened"}, "first opened"),
+        ("### Bet to forecast on\n\nferry", {}, '"Your forecast" is empty'),
+        (body_of("resolve", **FOUND), {"by": "author"}, "not-independent"),
+        (body_of("resolve", **FOUND | {"outcome": "maybe"}), {}, "not one of confirmed"),
+        (body_of("resolve", **FOUND | {"quote": ""}), {}, '"Quote from that page" is empty'),
+        (body_of("resolve", **FOUND | {"url": "https://u:pw@example.org/"}), {}, "login-in-address"),
+        (body_of("resolve", **FOUND | {"correct": "yes"}), {}, 'Leave out a yes in "Overturn'),
+        (body_of("bet", statement="Old.", resolve_by="2020-01-01"), {}, "backdated-bet"),
+        (body_of("bet", statement="Odd.", resolve_by="03/04/2029"), {}, "YYYY-MM-DD"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
+)
+def test_a_refused_request_writes_nothing(repo, body, options, cause):
+    before = repo.snapshot()
+    assert cause in intake(repo, body, code=1, **options).stderr and repo.snapshot() == before
+
+
+def test_evidence_at_a_private_address_is_never_fetched(repo, serve):
+    asked = []
+    body = body_of("resolve", **FOUND | {"url": serve(asked.append)})
+    assert "private address" in intake(repo, body, "--dry-run", code=1).stderr and asked == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        None,
+        "The site is slow.",
+        "I tried this:\n\n### Bet to forecast on\n\nferry\n\n### Your forecast\n\n70%",
+    ],
+)
+def test_an_ordinary_issue_is_left_alone(repo, body):
+    before = repo.snapshot()
+    intake(repo, body)
+    assert repo.snapshot() == before
+
+
+def test_an_issue_of_another_repository_is_refused(repo):
+    repo.patch("ledger", repository="https://github.com/other/ledger")
+    repo.merge()
+    assert "error[via]" in intake(repo, body_of("forecast", bet="ferry", forecast="70%"), code=1).stderr
+
+
+def test_the_audit_finds_an_issue_that_was_used_twice(repo):
+    for bet in ("ferry", "otter"):
+        repo.forecast(bet, via=f"{ISSUES}/7", at=NOW)
+        repo.merge()
+    assert [(x["rule"], x["path"]) for x in repo.findings("audit")] == [
+        ("via", "data/forecasts/otter/seer.yaml")
+    ]
+
+
+@given(st.data())
+def test_any_answers_are_read_back_as_they_were_typed(data):
+    form = data.draw(st.sampled_from(forms.FORMS))
+    headings = st.sampled_from([f"\n### {each.label}\n" for one in forms.FORMS for each in one.fields])
+    line = st.text(st.characters(exclude_categories=["Cc", "Cs", "Z"]) | st.just(" ")).map(
+        lambda x: f"a{x}".strip()
+    )
+    values = {each.id: data.draw(line) for each in form.fields}
+    values[form.fields[-1].id] = "".join(data.draw(st.lists(line | headings))).strip() or "a"
+    assert forms.recognise(body_of(form.id, **values)) == (form, values)
+    assert len(form.address("https://github.com/example/ledger", values | {"note": "é" * 3000})) < 4100

@@ -1,0 +1,43 @@
+"""A request in an issue speaks for its author once, and for nobody else."""
+
+from onrecord.records.bets import Run
+from onrecord.records.change import Change
+from onrecord.records.forecasts import Forecaster, Forecasts
+from onrecord.records.problems import Problem, Problems
+from onrecord.records.requests import repository_of, same_repository
+from onrecord.rules.registry import rule
+
+
+@rule(
+    "via", fix="Remove `via`, or send the request again from the site. Only the Requests workflow writes it."
+)
+def via(change: Change) -> Problems:
+    """`via` names the issue of this repository in which an operator asked for a record. A pull request counts
+    as that operator's only if it holds what the issue's fields asked for, and nothing else."""
+    submission = change.submission
+    for record, at, address in change.vias:
+        repository = change.target.settings.repository
+        if repository and not same_repository(repository_of(address), repository):
+            yield Problem(f"this is no issue of {repository}", at, path=record.path)
+        elif submission and submission.way != "command" and address != (submission.via or "").lower():
+            cause = submission.unconfirmed or "nothing confirms that the issue asked for this change"
+            yield Problem(cause, at, path=record.path)
+
+
+@via.also()
+def used_once(change: Change) -> Problems:
+    """A new bet with its forecast is one request, so a change may name an issue in a run and an entry."""
+    places: set[tuple[str, type]] = set()
+    operators: dict[str, str] = {}
+    for record, at, address in change.vias:
+        operator = (_operator(change, record) or "").lower()
+        if earlier := change.target.recorded_from(address):
+            yield Problem(f"this issue is already recorded, in {earlier[0]}", at, path=record.path)
+        elif (address, type(record)) in places or operators.setdefault(address, operator) != operator:
+            yield Problem("this change names the same issue for two requests", at, path=record.path)
+        places.add((address, type(record)))
+
+
+def _operator(change: Change, record: Run | Forecasts) -> str | None:
+    who = record if isinstance(record, Run) else change.after.get(Forecaster, record.forecaster)
+    return who.operator if who else None

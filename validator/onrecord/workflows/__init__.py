@@ -1,0 +1,1 @@
+"""What the workflows do on GitHub, and the settings that they need there. Their YAML only calls these."""
