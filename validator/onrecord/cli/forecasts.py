@@ -12,8 +12,9 @@ from onrecord.cli.output import progress, tell
 from onrecord.cli.writing import conclude, endpoint_options, writes
 from onrecord.editing.desk import Desk
 from onrecord.editing.edit import editing
-from onrecord.operations import forecasts
-from onrecord.operations.forecasts import AskModel, Forecast, Persona, RevealSeals
+from onrecord.operations import agents, forecasts
+from onrecord.operations.agents import AskModel
+from onrecord.operations.forecasts import Forecast, Persona, RevealSeals
 from onrecord.records.forecasts import Forecaster
 
 
@@ -49,7 +50,7 @@ def forecast(
             raise click.UsageError("With --agent the model gives the probability.")
         request = AskModel(environment.endpoints(endpoint, desk.model, timeout), id, persona, vault)
         with editing(replace(desk, progress=partial(progress, long=2))) as edit:
-            made = forecasts.ask_model(edit, request)
+            made = agents.ask_model(edit, request)
     else:
         bet = ask_bet(id, ledger)
         p = ask(probability, "PROBABILITY", "How likely is it to be confirmed?", PROBABILITY)

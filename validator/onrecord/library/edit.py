@@ -12,6 +12,7 @@ from onrecord.engine.findings import Finding, Refused
 from onrecord.errors import AtFault, BadRequest, CannotRun
 from onrecord.importers.sheets import Upload
 from onrecord.operations import (
+    agents,
     bets,
     forecasts,
     importing,
@@ -117,8 +118,8 @@ class Edit:
     ) -> list[str]:
         """Has a model forecast a bet, or every open one. Returns the ids of those that it answered."""
         vault = environment.vault(self._edit.ledger) if sealed else None
-        request = forecasts.AskModel(environment.endpoints(endpoint, self._edit.desk.model), bet, vault=vault)
-        return [made.bet for made in self._do(forecasts.ask_model, request)]
+        request = agents.AskModel(environment.endpoints(endpoint, self._edit.desk.model), bet, vault=vault)
+        return [made.bet for made in self._do(agents.ask_model, request)]
 
     def reveal(self, bet: str | None = None) -> list[str]:
         """Opens your seals on a bet, or on all that are no longer open. Returns those that it cannot."""

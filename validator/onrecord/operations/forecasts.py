@@ -1,6 +1,6 @@
 """Adding, sealing and revealing forecasts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import msgspec
@@ -14,8 +14,6 @@ from onrecord.proofs.seals import forecast_preimage, new_salt, sha256
 from onrecord.records.bets import Prediction
 from onrecord.records.forecasts import Entry, Forecaster, Forecasts, Reveal
 from onrecord.records.identity import same_login
-from onrecord.remote import models, prompts
-from onrecord.remote.fetching import Unreachable
 
 
 @dataclass(frozen=True)
@@ -94,40 +92,6 @@ def _sealed(edit: Edit, vault: Vault, bet: Prediction, file: Forecasts, entry: E
     locked = vault.key.lock(file.path, msgspec.to_builtins(reveal)) if vault.key else None
     edit.before_writing.append(lambda: vault.keep(seal, reveal))
     return structs.replace(entry, p=None, note=None, seal=seal, locked=locked)
-
-
-@dataclass(frozen=True)
-class AskModel:
-    endpoints: tuple[models.Endpoint, ...]
-    """The forecaster's model, and then its fallbacks."""
-    bet: str | None = None
-    """By default every open bet."""
-    persona: Persona = Persona()
-    vault: Vault | None = None
-
-
-def ask_model(edit: Edit, request: AskModel) -> list[Made]:
-    ledger, model = edit.ledger, request.endpoints[0].model
-    if request.bet:
-        bets = [ledger.need(Prediction, request.bet)]
-    else:
-        bets = [bet for bet in ledger.by_deadline() if ledger.status(bet) == "open"]
-    answers: dict[str, models.Answer] = {}
-    with edit.waiting():
-        for bet in edit.desk.progress(bets):
-            try:
-                answers[bet.id] = models.ask(request.endpoints, prompts.for_bet(bet, ledger))
-            except Unreachable as error:
-                if not answers:
-                    raise
-                edit.desk.notify(f"No forecast on {bet.id}. {error}")
-    persona, made = replace(request.persona, model=model), []
-    for id, answer in answers.items():
-        # A fallback that does not name itself is still known not to be the forecaster's model.
-        served = answer.served_model or (answer.model if answer.model != model else None)
-        p = round(answer.percent / 100, 3)
-        made.append(forecast(edit, Forecast(id, p, answer.reasoning, persona, request.vault, served)))
-    return made
 
 
 @dataclass(frozen=True)
