@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 from github import standing_in
 from hosted import Live
 from kit import Repo, program
-from servers import Authority, serving
+from servers import Authority, serving, serving_folder
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -92,6 +92,21 @@ def page(browser):
     with browser.new_context() as context:
         context.set_default_timeout(15_000)
         yield context.new_page()
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    said = Repo(folder).run("demo", "town").stdout
+    assert said.index("error[frozen]") < said.index("This may not merge") < said.index("This may merge")
+    return Repo(folder / "town")
+
+
+@pytest.fixture(scope="session")
+def address(demo):
+    """Under a sub-path."""
+    with serving_folder(demo.root) as top:
+        yield f"{top}/build/site/"
 
 
 @pytest.fixture

@@ -1,80 +1,23 @@
 """The site, as files and in a real browser."""
 
-import gzip
-import hashlib
 import json
-import re
 import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
-from urllib.parse import unquote, urlsplit
 
 import feedparser
 import pytest
-import requests
 import vobject
 from axe_playwright_python.sync_playwright import Axe
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from kit import AFTER, COMMAND, NOW, ROOT, Repo, program
-from onrecord.cli.site import _state
+from kit import AFTER, program
 from servers import serving_folder
+from sites import KINDS, broken_links, words
 
 HOSTILE = "<img src=x onerror=\"alert(1)\"> </title></textarea> **b** [l](/x){: id=p } {{ 7*7 }} &amp; `c` \\ a;b,c 'q' 🚢"
 LINES = f"{HOSTILE}\n\n# Heading\n\t```\n</div>\nEND:VEVENT"
-KINDS = (
-    "",
-    "predictions/",
-    "predictions/footbridge/",
-    "predictions/salmon/",
-    "predictions/cycle-lane/",
-    "rounds/",
-    "rounds/1/",
-    "rounds/4/",
-    "scores/",
-    "forecasters/fictional-model/",
-    "trust/",
-    "data/",
-    "pages/about/",
-)
-
-
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo")
-    said = Repo(folder).run("demo", "town").stdout
-    assert said.index("error[frozen]") < said.index("This may not merge") < said.index("This may merge")
-    return Repo(folder / "town")
-
-
-@pytest.fixture(scope="module")
-def address(demo):
-    """Under a sub-path."""
-    with serving_folder(demo.root) as top:
-        yield f"{top}/build/site/"
-
-
-def files_of(site):
-    return {
-        path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()
-    }
-
-
-def broken_links(site):
-    for path in site.rglob("index.html"):
-        for tag in BeautifulSoup(path.read_text(), "html.parser").select("[href], [src]"):
-            link = urlsplit(tag.get("href") or tag["src"])
-            target = (path.parent / unquote(link.path)).resolve()
-            if link.netloc and (tag.name == "a" or tag.get("rel") == ["canonical"]):
-                continue
-            if (
-                link.netloc
-                or not target.is_relative_to(site)
-                or not (target.is_file() or (target / "index.html").is_file())
-            ):
-                yield path, tag
 
 
 def test_the_demo_is_a_sound_ledger_with_a_whole_site(demo):
@@ -99,68 +42,12 @@ def test_the_demo_is_a_sound_ledger_with_a_whole_site(demo):
     assert len(api["predictions"]) == 16 and "untrusted" in (site / "llms.txt").read_text()
 
 
-def test_a_second_build_is_the_same_byte_for_byte(demo, tmp_path):
-    environment = {
-        "PATH": "/usr/bin:/bin",
-        "PYTHONHASHSEED": "7",
-        "SOURCE_DATE_EPOCH": "0",
-        "TZ": "Asia/Tokyo",
-    }
-    subprocess.run(
-        [*COMMAND, "build", "--out", tmp_path / "again", "--now", NOW],
-        cwd=demo.root,
-        env=environment,
-        check=True,
-    )
-    assert files_of(tmp_path / "again") == files_of(demo.root / "build/site")
-
-
-def test_zensical_builds_the_same_pages(demo, tmp_path):
-    demo.run("build", "--sources", "--out", tmp_path / "sources")
-    subprocess.run([program("zensical"), "build"], cwd=tmp_path / "sources", check=True)
-    assert list(broken_links(tmp_path / "sources/out")) == []
-    for kind in KINDS:
-        theirs, ours = (
-            BeautifulSoup((x / kind / "index.html").read_text(), "html.parser")
-            for x in (tmp_path / "sources/out", demo.root / "build/site")
-        )
-        assert (theirs.title.text, theirs.article.text.split()) == (
-            ours.title.text,
-            ours.article.text.split(),
-        )
-
-
-def test_build_never_deletes_what_it_did_not_make(repo):
-    site = repo.build()
-    repo.build()
-    (site / "notes.txt").write_text("Mine")
-    for out in (site, repo.root, repo.root / "data", repo.root / "data/new", repo.root.parent):
-        repo.run("build", "--out", out, code=2)
-    assert (site / "notes.txt").exists() and repo.git("status", "--porcelain") == ""
-
-
-def test_a_plain_mkdocs_build_destroys_nothing(tmp_path):
-    for name in ("site", "docs"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    shutil.copy(ROOT / "mkdocs.yml", tmp_path)
-    subprocess.run([program("mkdocs"), "build", "--strict"], cwd=tmp_path, check=True)
-    assert files_of(tmp_path / "site") == files_of(ROOT / "site")
-
-
 def test_an_empty_ledger_and_an_open_one_say_so(repo):
     assert "4 bets on record, all still open." in (repo.build() / "index.html").read_text()
     shutil.rmtree(repo.root / "data/predictions")
     site = repo.build()
     assert "No bet is on record yet." in (site / "index.html").read_text() and list(broken_links(site)) == []
     assert json.loads((site / "api/round.json").read_text()) is None
-
-
-def words(site, address):
-    return " ".join(
-        BeautifulSoup((site / address / "index.html").read_text(), "html.parser")
-        .article.get_text(" ")
-        .split()
-    )
 
 
 def test_the_pages_lead_with_points_and_name_each_operator(repo):
@@ -283,86 +170,6 @@ def test_the_feed_and_the_calendar_by_independent_parsers(hostile):
     assert list(broken_links(hostile)) == []
 
 
-@pytest.mark.parametrize(
-    ("line", "cause"),
-    [
-        (
-            '{{ claim(counts.open == counts.total, "all predictions are open") }}',
-            '"all predictions are open" is no longer true',
-        ),
-        ("{{ counts.opne }}", "opne"),
-        ("{{ claim.__globals__ }}", "unsafe"),
-        ('[Gone]({{ link("predictions/gone/") }})', "no `predictions/gone/`"),
-        ("{% if %}", "Expected"),
-    ],
-)
-def test_a_stale_page_fails_the_build_with_its_line(repo, line, cause):
-    (repo.root / "pages").mkdir()
-    (repo.root / "pages/about.md").write_text(
-        "# About\n\n{{ claim(counts.open == 4, 'Open') }}: {{ counts.open }}.\n"
-    )
-    assert "Open: 4." in (repo.build() / "pages/about/index.html").read_text()
-    repo.resolve()
-    (repo.root / "pages/about.md").write_text(f"# About\n\n{line}\n")
-    said = repo.run("build", code=1).stderr
-    assert "pages/about.md:3:" in said and cause in said
-
-
-def test_an_owners_page_links_to_anything_on_the_site(repo):
-    targets = ("", "pages/two/", "predictions/ferry/", "predictions/ferry/receipt.json", "api/scores.json")
-    (repo.root / "pages").mkdir()
-    (repo.root / "pages/one.md").write_text(" ".join(f'[a]({{{{ link("{each}") }}}})' for each in targets))
-    (repo.root / "pages/two.md").write_text("# Two")
-    site = repo.build()
-    assert (site / "pages/one/index.html").read_text().count(">a</a>") == 5 and list(broken_links(site)) == []
-
-
-def test_an_edition_is_frozen_and_cited(repo):
-    citation = repo.run("edition").stdout
-    assert repo.run("edition").stdout == citation
-    repo.resolve()
-    repo.run("edition")
-    first, second = json.loads((repo.build() / "editions/index.json").read_text())
-    archive = repo.root / "editions" / first["file"]
-    assert hashlib.sha256(archive.read_bytes()).hexdigest() == first["sha256"] and first["sha256"] in citation
-    assert (
-        len(gzip.decompress(archive.read_bytes()).splitlines()) == first["records"] == second["records"] - 2
-    )
-    archive.write_bytes(b"other")
-    assert "checksum" in repo.run("build", code=1).stderr
-
-
-def test_an_editors_own_files_neither_rebuild_nor_mark_the_site(repo):
-    before = _state(repo.root)
-    for name in ("data/predictions/.ferry.yaml.swp", "pages/.#about.md", "checkpoints/.DS_Store"):
-        (repo.root / name).parent.mkdir(exist_ok=True)
-        (repo.root / name).write_bytes(b"\xff")
-    assert _state(repo.root) == before
-    home = (repo.build() / "index.html").read_text()
-    assert "found no violation" in home and "uncommitted" not in home
-    repo.bet("new", run="first")
-    assert _state(repo.root) != before
-    assert "with uncommitted changes" in (repo.build() / "index.html").read_text()
-
-
-def test_serve_rebuilds_and_outlives_a_broken_record(repo):
-    command = [*COMMAND, "serve", "--port", "0", "--now", NOW]
-    with subprocess.Popen(
-        command, cwd=repo.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            url = re.search(r"http\S+", server.stdout.readline())[0]
-            (repo.root / "data/predictions/.ferry.yaml.swp").write_bytes(b"\xff")
-            repo.patch("predictions/ferry", titel="Renamed")
-            assert any("last good site" in line for line in server.stderr)
-            assert "The ferry will come." in requests.get(url, timeout=10).text
-            repo.patch("predictions/ferry", titel=None, title="Renamed")
-            assert any("Rebuilt" in line for line in server.stderr)
-            assert "Renamed" in requests.get(url, timeout=10).text
-        finally:
-            server.terminate()
-
-
 def test_the_table_filters_with_the_filter_in_the_address(page, address):
     names = page.locator("#bets tbody a")
     page.goto(f"{address}predictions/")
@@ -395,26 +202,6 @@ def test_a_long_table_is_paged_with_and_without_javascript(repo, browser, page):
         page.goto(f"{top}/predictions/")
         page.click("text=Show more")
         expect(page.locator("#bets tbody tr")).to_have_count(214)
-
-
-def test_a_seal_and_a_receipt_in_the_browser(page, address, demo):
-    page.goto(f"{address}rounds/1/")
-    page.click("#seal button")
-    expect(page.locator("#seal output")).to_have_text("It matches the seal.")
-    page.fill("[name=preimage]", page.input_value("[name=preimage]").replace("62%", "58%"))
-    page.click("#seal button")
-    expect(page.locator("#seal output")).to_contain_text("does not match")
-    page.goto(f"{address}trust/")
-    receipt = (demo.root / "build/site/predictions/footbridge/resolution.json").read_bytes()
-    for content, verdict in (
-        (receipt, "Intact"),
-        (receipt.replace(b"refuted", b"confirmed"), "TAMPERED"),
-        (b"{", "not a receipt"),
-    ):
-        page.set_input_files(
-            "[type=file]", {"name": f"{verdict}.json", "mimeType": "application/json", "buffer": content}
-        )
-        expect(page.locator("#receipt output")).to_contain_text(verdict)
 
 
 @pytest.mark.parametrize("width", [360, 1280])

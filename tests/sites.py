@@ -1,0 +1,50 @@
+"""What the tests of the site share. The `demo`, `address` and `page` fixtures are in conftest.py."""
+
+from urllib.parse import unquote, urlsplit
+
+from bs4 import BeautifulSoup
+
+KINDS = (
+    "",
+    "predictions/",
+    "predictions/footbridge/",
+    "predictions/salmon/",
+    "predictions/cycle-lane/",
+    "rounds/",
+    "rounds/1/",
+    "rounds/4/",
+    "scores/",
+    "forecasters/fictional-model/",
+    "trust/",
+    "data/",
+    "pages/about/",
+)
+
+
+def files_of(site):
+    return {
+        path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()
+    }
+
+
+def broken_links(site):
+    for path in site.rglob("index.html"):
+        for tag in BeautifulSoup(path.read_text(), "html.parser").select("[href], [src]"):
+            link = urlsplit(tag.get("href") or tag["src"])
+            target = (path.parent / unquote(link.path)).resolve()
+            if link.netloc and (tag.name == "a" or tag.get("rel") == ["canonical"]):
+                continue
+            if (
+                link.netloc
+                or not target.is_relative_to(site)
+                or not (target.is_file() or (target / "index.html").is_file())
+            ):
+                yield path, tag
+
+
+def words(site, address):
+    return " ".join(
+        BeautifulSoup((site / address / "index.html").read_text(), "html.parser")
+        .article.get_text(" ")
+        .split()
+    )
