@@ -1,8 +1,10 @@
 """What every page is made from, and the pages made so far."""
 
+from functools import partial
+
 from onrecord.assets import INSTALL
 from onrecord.proofs.checkpoints import Chain
-from onrecord.publishing import views
+from onrecord.publishing import clock, views
 from onrecord.publishing.rendering import environment, with_front_matter
 from onrecord.records import forms
 from onrecord.records.bets import Source
@@ -33,6 +35,7 @@ class Press:
             "settings": ledger.settings,
             "chain": chain,
             "repository": repository,
+            "during": partial(clock.during, ledger.now),
             "forms": forms,
             "install": INSTALL,
             "scores": self.scores,
