@@ -1,5 +1,6 @@
-"""Text, dates, times and probabilities as people type them. What could mean two things is refused."""
+"""Text, dates, times and numbers as people type them. What could mean two things is refused."""
 
+import calendar
 import datetime as dt
 import re
 import warnings
@@ -16,10 +17,35 @@ _NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d{1,2})[\s./-]+(\d{1,2})[\s./-]+\d{2
 _YEAR_FIRST = re.compile(r"(?<!\d)\d{4}([\s./-]+\d{1,2}[\s./-]+\d|\d{4})")
 _SHORT_YEAR = re.compile(r"(?<![\d-])\d\d-\d\d-\d\d(?!\d)")
 _NUMBER = re.compile(r"(\d{1,20}([.,]\d{0,30})?|[.,]\d{1,30})([eE][-+]?\d{1,2})?", re.ASCII)
+_AMOUNT = re.compile(r"([-+]?)([\d.,]+(?:e[-+]?\d{1,2})?) ?([a-z]*)", re.ASCII)
+_GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_POWERS = {"": 0, "k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "bn": 9, "billion": 9, "trillion": 12}
+_MONTHS = "january february march april may june july august september october november december"
+_LAST_MONTHS = {
+    "": 12,
+    "sept": 9,
+    **{f"q{quarter}": 3 * quarter for quarter in (1, 2, 3, 4)},
+    **{f"h{half}": 6 * half for half in (1, 2)},
+    **{
+        spelling: month
+        for month, name in enumerate(_MONTHS.split(), start=1)
+        for spelling in (name, name[:3], str(month), f"{month:02}")
+    },
+}
+_END_OF = re.compile(r"(?:(?:by|in) )?(?:(?:the )?end (?:of )?|eoy |year[ -]end )?")
+_PART = r"(?P<part>[a-z]+|[qh]\d|\d\d?)"
+_PERIODS = (
+    re.compile(rf"(?P<year>\d{{4}})(?:(?:[ /-]|(?=[qh])){_PART})?", re.ASCII),
+    re.compile(rf"{_PART}(?:[.,]? (?:of )?|[./-])(?P<year>\d{{4}})", re.ASCII),
+)
 
 
 class Unclear(ValueError):
     """Text with two readings."""
+
+
+class FarOff(ValueError):
+    """A day in a year that no record can hold."""
 
 
 def text(typed: str) -> str:
@@ -44,6 +70,26 @@ def day(text: str) -> dt.date:
     return value.date() if isinstance(value, dt.datetime) else value
 
 
+def period_end(text: str) -> dt.date | None:
+    """The last day of a period such as 2027, 2027-Q1, March 2027 or end of 2027. None for any other text."""
+    words = _END_OF.sub("", " ".join(text.casefold().split()), count=1)
+    found = next(filter(None, (period.fullmatch(words) for period in _PERIODS)), None)
+    if not found or not (month := _LAST_MONTHS.get(found["part"] or "")):
+        return None
+    _require_near(year := int(found["year"]), text)
+    return dt.date(year, month, calendar.monthrange(year, month)[1])
+
+
+def deadline(text: str) -> dt.date:
+    """A day, or the last day of a period."""
+    return period_end(text) or day(text)
+
+
+def _require_near(year: int, text: str) -> None:
+    if year not in YEARS:
+        raise FarOff(f"`{text[:LONGEST]}` is not in the years {YEARS[0]} to {YEARS[-1]}")
+
+
 def shows_day_first(text: str) -> bool | None:
     """What a date such as 31/12/2027 gives away about its order; None where it gives nothing."""
     found = None if _YEAR_FIRST.search(text[:LONGEST]) else _NUMERIC_DATE.search(text[:LONGEST])
@@ -57,8 +103,7 @@ def moment(text: str, day_first: bool | None = None) -> dt.datetime | dt.date:
         value = (dt.date if len(text) <= 10 else dt.datetime).fromisoformat(text)
     except ValueError:
         value = _spelt(text, day_first)
-    if value.year not in YEARS:
-        raise ValueError(f"`{text}` is not in the years {YEARS[0]} to {YEARS[-1]}")
+    _require_near(value.year, text)
     return value
 
 
@@ -101,6 +146,24 @@ def number(text: str) -> tuple[Decimal, bool]:
     if not _NUMBER.fullmatch(digits):
         raise ValueError(f"`{text[:LONGEST]}` is not a number, such as 70% or 0.7")
     return Decimal(digits.replace(",", ".")), text.strip().endswith("%")
+
+
+def amount(text: str, unit: str | None = None) -> float:
+    """A quantity, such as -3, 1.2k, 2 million or 1,200,000. It may have its unit before or after it."""
+    bare = text.strip().casefold().replace("−", "-")
+    if unit:
+        bare = bare.removeprefix(unit.casefold()).removesuffix(unit.casefold()).strip()
+    found = _AMOUNT.fullmatch(bare)
+    sign, digits, power = found.groups() if found else ("", "", "")
+    if _GROUPED.fullmatch(digits):
+        whole = digits.replace(",", "")
+        if digits.count(",") == 1 and "." not in digits:
+            readings = f"{whole} or {digits.replace(',', '.')}"
+            raise ValueError(f"`{text.strip()}` could be {readings}; write it with no comma")
+        digits = whole
+    if power not in _POWERS or not _NUMBER.fullmatch(digits):
+        raise ValueError(f"`{text.strip()[:LONGEST]}` is not a number, such as 3, -0.5 or 1.2k")
+    return float(Decimal(sign + digits.replace(",", ".")).scaleb(_POWERS[power]))
 
 
 def probability(text: str, in_percent: bool = False) -> float:
