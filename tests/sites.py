@@ -43,8 +43,8 @@ def broken_links(site):
 
 
 def words(site, address):
-    return " ".join(
-        BeautifulSoup((site / address / "index.html").read_text(), "html.parser")
-        .article.get_text(" ")
-        .split()
-    )
+    """What a reader with scripts off can see."""
+    article = BeautifulSoup((site / address / "index.html").read_text(), "html.parser").article
+    for hidden in article.select("[hidden]"):
+        hidden.extract()
+    return " ".join(article.get_text(" ").split())

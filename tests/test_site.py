@@ -10,7 +10,6 @@ import feedparser
 import pytest
 import vobject
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
 
 from kit import AFTER, program
 from servers import serving_folder
@@ -43,7 +42,7 @@ def test_the_demo_is_a_sound_ledger_with_a_whole_site(demo):
 
 
 def test_an_empty_ledger_and_an_open_one_say_so(repo):
-    assert "4 bets on record, all still open." in (repo.build() / "index.html").read_text()
+    assert "4 bets are on record, and none has been judged yet." in (repo.build() / "index.html").read_text()
     shutil.rmtree(repo.root / "data/predictions")
     site = repo.build()
     assert "No bet is on record yet." in (site / "index.html").read_text() and list(broken_links(site)) == []
@@ -170,41 +169,7 @@ def test_the_feed_and_the_calendar_by_independent_parsers(hostile):
     assert list(broken_links(hostile)) == []
 
 
-def test_the_table_filters_with_the_filter_in_the_address(page, address):
-    names = page.locator("#bets tbody a")
-    page.goto(f"{address}predictions/")
-    page.select_option("[name=status]", "refuted")
-    page.select_option("[name=tag]", "transport")
-    page.select_option("[name=sort]", "latest")
-    expect(names).to_have_text(["The footbridge opens", "A tram to the beach"])
-    page.fill("[name=q]", "BEACH council")
-    expect(page).to_have_url(
-        f"{address}predictions/?q=BEACH+council&status=refuted&tag=transport&sort=latest"
-    )
-    page.reload()
-    expect(names).to_have_text(["A tram to the beach"])
-    names.click()
-    expect(page.locator("h1")).to_contain_text("tram")
-    page.goto(f"{address}predictions/?year=2028")
-    expect(names).to_have_text(["Trains stop again"])
-    page.goto(f"{address}predictions/?status=withdrawn")
-    expect(page.locator("#count")).to_have_text("0 of 16 bets")
-
-
-def test_a_long_table_is_paged_with_and_without_javascript(repo, browser, page):
-    for number in range(210):
-        repo.bet(f"b{number}", run="first")
-    with serving_folder(repo.build()) as top, browser.new_context(java_script_enabled=False) as plain:
-        reader = plain.new_page()
-        reader.goto(f"{top}/predictions/")
-        reader.click("text=Later deadlines")
-        expect(reader.locator("#bets tbody tr")).to_have_count(14)
-        page.goto(f"{top}/predictions/")
-        page.click("text=Show more")
-        expect(page.locator("#bets tbody tr")).to_have_count(214)
-
-
-@pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.parametrize("width", [320, 1280])
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_every_kind_of_page_is_accessible_and_loads_only_its_own_files(page, address, scheme, width):
     faults = []

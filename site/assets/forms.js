@@ -1,4 +1,5 @@
 // Checks a form as the workflow will, and opens GitHub's issue form with the answers filled in.
+import "./clock.js";
 
 // By the reader's clock, since a page may be read long after it was built. Swedish dates are YYYY-MM-DD.
 const today = (form) => new Date().toLocaleDateString("sv", { timeZone: form.dataset.zone });

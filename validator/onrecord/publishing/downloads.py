@@ -11,7 +11,7 @@ from onrecord.proofs import checkpoints, receipts
 from onrecord.proofs.checkpoints import Chain
 from onrecord.proofs.declarations import Declaration, declarations_of
 from onrecord.proofs.seals import forecast_preimage, revealed_preimage, sealed_statement
-from onrecord.publishing import api, feeds
+from onrecord.publishing import api, calendar, feeds
 from onrecord.publishing.exports import Export
 from onrecord.records.bets import Prediction
 from onrecord.records.forecasts import Forecasts
@@ -24,7 +24,7 @@ DOWNLOADS = (
     (
         "Follow",
         (
-            ("feed.xml", "An Atom feed of new bets, resolutions and rounds."),
+            ("feed.xml", "An Atom feed of new bets, of what happens to them, and of rounds."),
             ("deadlines.ics", "A calendar of the unresolved bets' deadlines."),
             ("badge.svg", "A badge with the record so far."),
         ),
@@ -115,7 +115,7 @@ def _for_programs(ledger: Ledger, scores: Scoreboard) -> dict[str, bytes]:
         "exports/csv.zip": _zipped(export.data_package()),
         "exports/ledger.sqlite": export.sqlite(),
         "feed.xml": feeds.feed(ledger, bets),
-        "deadlines.ics": feeds.calendar(ledger, bets),
+        "deadlines.ics": calendar.deadlines(ledger, bets),
         "llms.txt": _llms(ledger).encode(),
     }
 

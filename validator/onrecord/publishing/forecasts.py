@@ -17,6 +17,17 @@ class ListedEntry(NamedTuple):
     in_time: bool
 
 
+class Call(NamedTuple):
+    """What one forecaster said of one bet."""
+
+    bet: Prediction
+    counted: Entry | None
+    """The last forecast that came in time."""
+    late: Entry | None
+    """The last forecast, if that did not."""
+    withdrawn: bool
+
+
 class Step(NamedTuple):
     """One entry on the chart, `x` per cent of the way along. A withdrawal or a shut seal has no `p`."""
 
@@ -57,6 +68,24 @@ def on_bet(ledger: Ledger, bet: Prediction, files: list[Forecasts]) -> BetForeca
         chart=_chart(ledger, entries, voters),
         crowd=None if mean is None else CrowdMean(mean, len(pooled), votes, of_finals=bool(scored)),
     )
+
+
+def calls_on(ledger: Ledger, bet: Prediction, files: list[Forecasts]) -> dict[str, Call]:
+    """By forecaster."""
+    scored = counting.count(bet, files, ledger)
+    calls = {}
+    for file in files:
+        entries = ledger.in_order(file)
+        in_time = scored.with_withdrawals[file.forecaster] if scored else entries
+        last, counted = _last_forecast(entries), _last_forecast(in_time)
+        if last:
+            late = None if last is counted else last
+            calls[file.forecaster] = Call(bet, counted, late, bool(in_time) and in_time[-1].withdrawn)
+    return calls
+
+
+def _last_forecast(entries: Sequence[Entry]) -> Entry | None:
+    return next((entry for entry in reversed(entries) if not entry.withdrawn), None)
 
 
 def _chart(ledger: Ledger, entries: Sequence[tuple[str, Entry]], voters: Mapping[str, Voter]) -> list[Step]:

@@ -11,7 +11,8 @@ from jinja2 import StrictUndefined, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from onrecord.errors import AtFault
-from onrecord.publishing.rendering import FILTERS, UNKNOWN
+from onrecord.publishing.numbers import UNKNOWN
+from onrecord.publishing.rendering import FILTERS
 from onrecord.records.fields import ID_PATTERN, Data
 from onrecord.records.ledger import Ledger
 from onrecord.records.parsing import Malformed, decode

@@ -3,7 +3,7 @@
 import datetime as dt
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 from html import escape
@@ -12,10 +12,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from onrecord.assets import ASSETS
+from onrecord.publishing.numbers import figure, percent, span
 from onrecord.records.wording import plural, printable
 
 SITE = ASSETS / "site"
-UNKNOWN = "–"
 LONGEST_COMPARED = 2_000
 # A line end could start a Markdown block, and a tab would be expanded. Brackets are links to some builders.
 _SPECIAL = re.compile(r"[\n\t{\[`\\]")
@@ -40,18 +40,6 @@ def day(value: dt.date | str) -> str:
         value = value.astimezone(dt.UTC)
         return f"{value.day} {value:%b %Y, %H:%M} UTC"
     return f"{value.day} {value:%b %Y}"
-
-
-def figure(value: float | None, form: str = ".3f") -> str:
-    return UNKNOWN if value is None else format(value, form).replace("-", "−")
-
-
-def percent(value: float | None) -> str:
-    return figure(value, ".0%")
-
-
-def span(interval: Sequence[float] | None, form: str = ".3f") -> str:
-    return " to ".join(figure(each, form) for each in interval) if interval else UNKNOWN
 
 
 FILTERS = {"day": day, "figure": figure, "percent": percent, "span": span, "count": plural}

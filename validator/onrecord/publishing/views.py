@@ -10,6 +10,7 @@ from onrecord.records.wording import plural
 
 MOST_QUARTERS = 12
 MOST_YEARS = 20
+_FATES = {"confirmed": "came true", "refuted": "did not come true"}
 _BARS = {"confirmed": "confirmed", "refuted": "refuted", "ambiguous": "other", "withdrawn": "other"}
 
 
@@ -19,26 +20,36 @@ def total(counts: Mapping[str, int]) -> int:
 
 
 def headline(counts: Mapping[str, int], imported: int) -> str:
-    """The record in one sentence."""
+    """The record in a sentence that stays true as deadlines pass. Its parts add up to the whole."""
     bets = total(counts)
     if not bets:
         return "No bet is on record yet."
-    subject = plural(bets, "bet")
-    origin = ""
-    if imported:
-        origin = (
-            ", all imported from elsewhere" if imported == bets else f", {imported:,} imported from elsewhere"
-        )
-    if not counts["confirmed"] and not counts["refuted"]:
-        state = "all still open" if counts["open"] == bets else "none yet won or lost"
-        return f"{subject} on record{origin}, {state}."
-    parts = [f"{counts['confirmed']:,} came true", f"{counts['refuted']:,} did not"]
-    for fate in ("ambiguous", "withdrawn"):
-        if count := counts[fate]:
-            parts.append(f"{count:,} {'was' if count == 1 else 'were'} {fate}")
-    if waiting := counts["open"] + counts["overdue"]:
-        parts.append(f"{waiting:,} {'is' if waiting == 1 else 'are'} still to be judged")
-    return f"Of {subject}{origin}, {', '.join(parts[:-1])} and {parts[-1]}."
+    waiting = counts["open"] + counts["overdue"]
+    if waiting == bets == 1:
+        record = "1 bet is on record, and it has not been judged yet."
+    elif waiting == bets:
+        record = f"{bets:,} bets are on record, and none has been judged yet."
+    else:
+        parts = [f"{counts[fate]:,} {words}" for fate, words in _FATES.items() if counts[fate]]
+        for fate in ("ambiguous", "withdrawn"):
+            if count := counts[fate]:
+                parts.append(f"{count:,} {_was(count)} {fate}")
+        if waiting:
+            parts.append(f"{waiting:,} {'is' if waiting == 1 else 'are'} still to be judged")
+        record = f"Of {plural(bets, 'bet')}, {_listed(parts)}."
+    if not imported:
+        return record
+    if imported == bets:
+        return f"{record} {'It was' if bets == 1 else 'All of them were'} imported from elsewhere."
+    return f"{record} {imported:,} of the {bets:,} {_was(imported)} imported from elsewhere."
+
+
+def _was(count: int) -> str:
+    return "was" if count == 1 else "were"
+
+
+def _listed(parts: list[str]) -> str:
+    return f"{', '.join(parts[:-1])} and {parts[-1]}" if parts[1:] else parts[0]
 
 
 class Bar(NamedTuple):

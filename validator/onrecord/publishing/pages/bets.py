@@ -6,7 +6,7 @@ import math
 import msgspec
 
 from onrecord.proofs import weighing
-from onrecord.publishing import forecasts, views
+from onrecord.publishing import forecasts, history, views
 from onrecord.publishing.downloads import offers
 from onrecord.publishing.pages.press import Press
 from onrecord.publishing.rendering import day
@@ -30,6 +30,14 @@ class _Listed(msgspec.Struct, frozen=True):
     status: str
     imported: bool
     due: str
+    ends: dt.datetime | None
+    more: str
+    """The rest of the bet's words, which are searched but not shown."""
+
+
+def _other_words(bet: Prediction) -> list[str | None]:
+    note = bet.resolution.note if bet.resolution else None
+    return [*bet.criteria, *bet.excludes, bet.thesis, bet.horizon, note]
 
 
 def _listed(ledger: Ledger, bet: Prediction) -> _Listed:
@@ -43,6 +51,8 @@ def _listed(ledger: Ledger, bet: Prediction) -> _Listed:
         status=ledger.status(bet),
         imported=ledger.is_import(bet.run),
         due=day(bet.resolve_by) if bet.resolve_by else "no deadline",
+        ends=ledger.end_of(bet.resolve_by) if bet.resolve_by else None,
+        more=printable(" ".join(filter(None, _other_words(bet)))),
     )
 
 
@@ -54,7 +64,9 @@ def table(press: Press) -> None:
     bets = press.bets
     press.files["assets/bets.json"] = msgspec.json.encode([_listed(press.ledger, bet) for bet in bets])
     periods = views.timeline(press.ledger, bets)
-    statuses = [status for status, count in press.scores.predictions.items() if count]
+    counts = press.scores.predictions
+    # An open bet may be overdue by the time that the page is read.
+    statuses = [name for name in counts if counts[name] or (name == "overdue" and counts["open"])]
     tags = sorted({tag for bet in bets for tag in bet.tags})
     years = sorted({bet.resolve_by.year for bet in bets if bet.resolve_by})
     last = max(1, math.ceil(len(bets) / PAGE_SIZE))
@@ -64,7 +76,7 @@ def table(press: Press) -> None:
             "bets",
             title="Bets",
             about=press.headline,
-            script="bets" if bets and number == 1 else "",
+            script="bets" if bets and number == 1 else "clock",
             number=number,
             rows=bets[(number - 1) * PAGE_SIZE : number * PAGE_SIZE],
             earlier=_address(number - 1) if number > 1 else None,
@@ -77,17 +89,24 @@ def table(press: Press) -> None:
         )
 
 
+def _standing(ledger: Ledger, bet: Prediction) -> str:
+    """For a shared link's preview, which no clock keeps up to date."""
+    if bet.resolution or bet.deprecated:
+        return ledger.status(bet).capitalize()
+    return f"Last day {day(bet.resolve_by)}" if bet.resolve_by else "Not judged yet"
+
+
 def page(press: Press, bet: Prediction) -> None:
     ledger = press.ledger
-    theses = [version.thesis for version in bet.versions() if version.thesis]
     press.page(
         f"predictions/{bet.id}/",
         "bet",
         title=bet.heading,
-        about=f"{ledger.status(bet).capitalize()}: {bet.statement}",
-        script="forms" if press.repository and not bet.deprecated else "",
+        about=f"{_standing(ledger, bet)}: {bet.statement}",
+        script="forms",
         bet=bet,
-        first_thesis=theses[0] if theses else None,
+        history=history.of(bet),
+        ratings=press.ratings,
         weighing=weighing.payload(ledger, bet) if bet.leads else None,
         receipts=offers(bet, ledger),
         forecasts=forecasts.on_bet(ledger, bet, press.forecasts[bet.id]),

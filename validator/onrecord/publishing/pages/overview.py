@@ -12,9 +12,12 @@ from onrecord.publishing.downloads import DOWNLOADS
 from onrecord.publishing.pages.press import Press
 from onrecord.publishing.rendering import SITE
 from onrecord.records.bets import Prediction
+from onrecord.records.settings import Settings
 from onrecord.rules.catalogue import all_rules
 
 ON_HOME_PAGE = 5
+DUE_IN_RESERVE = 25
+"""Each of these takes its place on the home page as an earlier deadline passes."""
 
 
 def _settled_on(bet: Prediction) -> dt.date:
@@ -23,20 +26,24 @@ def _settled_on(bet: Prediction) -> dt.date:
 
 def home(press: Press, audit: Audit | None) -> None:
     ledger = press.ledger
-    due = [bet for bet in press.bets if not (bet.resolution or bet.deprecated)]
+    unresolved = [bet for bet in press.bets if not (bet.resolution or bet.deprecated)]
+    due = [bet for bet in unresolved if ledger.status(bet) == "open"]
     settled = sorted((bet for bet in press.bets if bet.resolution), key=_settled_on, reverse=True)
     press.page(
         "",
         "home",
         title=ledger.settings.title,
         about=press.headline,
-        script="forms" if press.repository else "",
+        script="forms",
         audit=audit,
         violations=errors_in(audit.findings) if audit else [],
         counts=press.scores.predictions,
         total=views.total(press.scores.predictions),
         voting=[round for round in ledger.rounds() if not round.result and ledger.now < round.closes],
-        due=due[:ON_HOME_PAGE],
+        due=due[:DUE_IN_RESERVE],
+        more_due=len(due) > DUE_IN_RESERVE,
+        overdue=[bet for bet in unresolved if bet.resolve_by][:ON_HOME_PAGE],
+        listed=ON_HOME_PAGE,
         settled=settled[:ON_HOME_PAGE],
     )
 
@@ -76,6 +83,11 @@ def trust(press: Press, audit: Audit | None) -> None:
     )
 
 
+def _webcal(settings: Settings) -> str | None:
+    """The address that makes a calendar program subscribe, where a plain link would give it one copy."""
+    return f"webcal://{settings.address('deadlines.ics').partition('://')[2]}" if settings.url else None
+
+
 def data(press: Press) -> None:
     archives = editions.stored(press.ledger)
     press.files |= editions.files_of(archives)
@@ -90,5 +102,6 @@ def data(press: Press) -> None:
         title="Data",
         about="Feeds, downloads and JSON.",
         downloads=DOWNLOADS,
+        webcal=_webcal(press.ledger.settings),
         editions=list(archives),
     )

@@ -1,10 +1,10 @@
 """What every page is made from, and the pages made so far."""
 
-from functools import partial
+from functools import cached_property, partial
 
 from onrecord.assets import INSTALL
 from onrecord.proofs.checkpoints import Chain
-from onrecord.publishing import clock, views
+from onrecord.publishing import calibration, clock, views
 from onrecord.publishing.rendering import environment, with_front_matter
 from onrecord.records import forms
 from onrecord.records.bets import Source
@@ -36,6 +36,7 @@ class Press:
             "chain": chain,
             "repository": repository,
             "during": partial(clock.during, ledger.now),
+            "end_of": lambda day: day and ledger.end_of(day),
             "forms": forms,
             "install": INSTALL,
             "scores": self.scores,
@@ -45,6 +46,16 @@ class Press:
             "Source": Source,
             "same_model": same_model,
         }
+
+    @cached_property
+    def ratings(self) -> tuple[float, float] | None:
+        """The lowest and the highest that any author gave."""
+        given = [bet.priority for bet in self.bets if bet.priority is not None]
+        return (min(given), max(given)) if given else None
+
+    @cached_property
+    def passed(self) -> dict[str, calibration.Passed]:
+        return calibration.without_early_bets(self.ledger, self.bets)
 
     def page(
         self, address: str, template: str, *, title: str, about: str, script: str = "", **context: object

@@ -1,19 +1,12 @@
 """The scoreboard, and a page for each forecaster."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
+from onrecord.publishing import calibration, forecasts
 from onrecord.publishing.pages.press import Press
-from onrecord.records.bets import Prediction
-from onrecord.records.forecasts import Entry, Forecaster
+from onrecord.records.forecasts import Forecaster
 from onrecord.scoring.figures import QuarterAccuracy
 from onrecord.scoring.ranking import FEWEST_RANKED, by_place
-
-
-class _Latest(NamedTuple):
-    bet: Prediction
-    entry: Entry
-    withdrawn: bool
 
 
 def board(press: Press) -> None:
@@ -23,6 +16,8 @@ def board(press: Press) -> None:
         "scores",
         title="Scores",
         about="Who saw it coming: points, calibration and market standings.",
+        script="scores" if scores.forecasters else "",
+        passed=press.passed.get(calibration.CROWD),
         fewest_ranked=FEWEST_RANKED,
         by_place=by_place(scores.forecasters),
         trend=[
@@ -35,23 +30,25 @@ def board(press: Press) -> None:
 
 
 def forecasters(press: Press) -> None:
-    latest = defaultdict(list)
+    calls = defaultdict(list)
     for bet in press.bets:
-        for file in press.forecasts[bet.id]:
-            entries = press.ledger.in_order(file)
-            if made := [entry for entry in entries if not entry.withdrawn]:
-                latest[file.forecaster].append(_Latest(bet, made[-1], entries[-1].withdrawn))
+        for id, call in forecasts.calls_on(press.ledger, bet, press.forecasts[bet.id]).items():
+            calls[id].append(call)
     standings = {id: each for each in press.scores.market_standings for id in each.forecasters}
     for row in press.scores.forecasters:
         who = press.ledger.need(Forecaster, row.id)
         press.page(
             f"forecasters/{who.id}/",
             "forecaster",
-            title=who.name,
-            about=f"The forecasts and scores of {who.name}.",
+            title=f"{who.operator}'s forecaster {who.name}"
+            if who.operator
+            else f"Imported forecaster {who.name}",
+            about="The forecasts, scores and calibration of one forecaster.",
+            script="clock",
             who=who,
             row=row,
-            latest=latest[who.id],
+            calls=calls[who.id],
+            passed=press.passed.get(who.id),
             earned={each.id: each.points for each in row.by_bet},
             market=standings.get(who.id),
         )
