@@ -54,7 +54,7 @@ def test_home_keeps_overdue_bets_apart_as_time_passes(repo, page):
         expect(page.get_by_text("opens at")).to_be_visible()
         page.clock.fast_forward("24:00:01")
         expect(page.get_by_text("open until")).to_be_visible()
-        page.clock.fast_forward("480:00:00")
+        page.clock.fast_forward(20 * 24 * 3_600_000)
         expect(due).to_have_text(["M7", "M8", "M9", "M10", "M11"])
         expect(page.get_by_text("Would you rather")).to_be_hidden()
         page.clock.set_system_time(AFTER)
@@ -198,7 +198,7 @@ def test_a_long_word_breaks_only_where_it_cannot_fit(repo, page):
             page.goto(f"{top}/{address}", wait_until="networkidle")
             assert page.evaluate("document.documentElement.scrollWidth") <= 320, address
             names = page.locator("a:text-is('Harbourmastership')")
-            assert set(names.evaluate_all("all => all.map(each => each.getClientRects().length)")) <= {1}
+            assert set(names.evaluate_all("all => all.map(each => each.getClientRects().length)")) <= {1}, address
 
 
 def test_the_feed_tells_each_kind_of_news_apart(repo):
