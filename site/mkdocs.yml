@@ -8,7 +8,6 @@ theme:
   font: false
   favicon: assets/icon.svg
 plugins: []
-markdown_extensions: [tables, footnotes]
 extra_css: [assets/site.css]
 # Pages in the navigation cost quadratic time, so the theme's header links the sections instead.
 nav: [index.md]

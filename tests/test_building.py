@@ -1,17 +1,19 @@
-"""`build`, `serve` and `edition`."""
+"""`build` and `edition`."""
 
 import gzip
 import hashlib
 import json
-import re
+import mimetypes
 import shutil
 import subprocess
+from urllib.parse import urljoin
 
-import requests
+import pytest
 from bs4 import BeautifulSoup
+from playwright.sync_api import expect
 
 from kit import COMMAND, NOW, ROOT, program
-from onrecord.cli.site import _state
+from onrecord.publishing.preview import file_states
 from sites import KINDS, broken_links, files_of
 
 
@@ -44,6 +46,57 @@ def test_zensical_builds_the_same_pages(demo, tmp_path):
             ours.title.text,
             ours.article.text.split(),
         )
+
+
+def as_a_browser_takes_it(site, kind):
+    """Each element with its attributes, where links are made whole, and then the words."""
+    soup = BeautifulSoup((site / kind / "index.html").read_text(), "html.parser")
+    for name in ("href", "src"):
+        for tag in soup.select(f"[{name}]"):
+            tag[name] = urljoin(f"https://example.org/ledger/{kind}", tag[name])
+    return [(tag.name, tag.attrs) for tag in soup.find_all()], soup.text.split()
+
+
+def test_a_page_set_into_the_shell_is_what_mkdocs_makes_of_it(repo, tmp_path):
+    repo.patch("ledger", url="https://example.org/ledger/")
+    repo.round()
+    repo.forecast()
+    (repo.root / "pages").mkdir()
+    (repo.root / "pages/about.md").write_text('# About "../../us"\n\n[Home](../)\n\n```\na\n\n\tb\n```\n')
+    ours, theirs = repo.build(), tmp_path / "sources/out"
+    repo.run("build", "--sources", "--out", theirs.parent)
+    subprocess.run([program("mkdocs"), "build", "--strict"], cwd=theirs.parent, check=True)
+    kinds = [path.removesuffix("index.html") for path in files_of(theirs) if path.endswith("index.html")]
+    assert {"", "rounds/12/", "forecasters/seer/", "pages/about/"} < set(kinds)
+    for kind in kinds:
+        assert as_a_browser_takes_it(ours, kind) == as_a_browser_takes_it(theirs, kind), kind
+    assert (ours / "sitemap.xml").read_text().count("<loc>") == len(kinds)
+
+
+@pytest.mark.parametrize("below", ["", "ledger/"])
+def test_a_wrong_address_leads_home_and_a_shared_link_has_a_picture(repo, page, serve, below):
+    site = repo.root.parent / "site"
+
+    def host(request):
+        """As GitHub Pages does: any wrong address gets 404.html."""
+        path = request.path.removeprefix(f"/{below}")
+        file = site / (f"{path}index.html" if request.path.endswith("/") else path)
+        found = request.path.startswith(f"/{below}") and "//" not in request.path and file.is_file()
+        file = file if found else site / "404.html"
+        return 200 if found else 404, file.read_bytes(), {"Content-Type": mimetypes.guess_type(file)[0]}
+
+    top = f"{serve(host)}/{below}"
+    repo.patch("ledger", url=top)
+    repo.build()
+    for link in (".brand", "text=the home page"):
+        assert page.goto(f"{top}predictions/gone/deep/").status == 404
+        assert page.inner_text("h1") == "There is no such page"
+        page.click(link)
+        expect(page).to_have_url(top)
+        expect(page.locator("h1")).to_have_text("A test")
+    page.goto(f"{top}predictions/ferry/")
+    page.goto(page.get_attribute("[property='og:image']", "content"))
+    assert page.evaluate("document.images[0].naturalWidth") == 512
 
 
 def test_build_never_deletes_what_it_did_not_make(repo):
@@ -79,31 +132,13 @@ def test_an_edition_is_frozen_and_cited(repo):
 
 
 def test_an_editors_own_files_neither_rebuild_nor_mark_the_site(repo):
-    before = _state(repo.root)
+    before = file_states(repo.root)
     for name in ("data/predictions/.ferry.yaml.swp", "pages/.#about.md", "checkpoints/.DS_Store"):
         (repo.root / name).parent.mkdir(exist_ok=True)
         (repo.root / name).write_bytes(b"\xff")
-    assert _state(repo.root) == before
+    assert file_states(repo.root) == before
     home = (repo.build() / "index.html").read_text()
     assert "found no violation" in home and "uncommitted" not in home
     repo.bet("new", run="first")
-    assert _state(repo.root) != before
+    assert file_states(repo.root) != before
     assert "with uncommitted changes" in (repo.build() / "index.html").read_text()
-
-
-def test_serve_rebuilds_and_outlives_a_broken_record(repo):
-    command = [*COMMAND, "serve", "--port", "0", "--now", NOW]
-    with subprocess.Popen(
-        command, cwd=repo.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            url = re.search(r"http\S+", server.stdout.readline())[0]
-            (repo.root / "data/predictions/.ferry.yaml.swp").write_bytes(b"\xff")
-            repo.patch("predictions/ferry", titel="Renamed")
-            assert any("last good site" in line for line in server.stderr)
-            assert "The ferry will come." in requests.get(url, timeout=10).text
-            repo.patch("predictions/ferry", titel=None, title="Renamed")
-            assert any("Rebuilt" in line for line in server.stderr)
-            assert "Renamed" in requests.get(url, timeout=10).text
-        finally:
-            server.terminate()

@@ -198,7 +198,9 @@ def test_a_long_word_breaks_only_where_it_cannot_fit(repo, page):
             page.goto(f"{top}/{address}", wait_until="networkidle")
             assert page.evaluate("document.documentElement.scrollWidth") <= 320, address
             names = page.locator("a:text-is('Harbourmastership')")
-            assert set(names.evaluate_all("all => all.map(each => each.getClientRects().length)")) <= {1}, address
+            assert set(names.evaluate_all("all => all.map(each => each.getClientRects().length)")) <= {1}, (
+                address
+            )
 
 
 def test_the_feed_tells_each_kind_of_news_apart(repo):

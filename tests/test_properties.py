@@ -22,6 +22,8 @@ from onrecord.proofs import ballots, keys, receipts
 from onrecord.proofs.checkpoints import Chain
 from onrecord.proofs.verifying import Verdict, verify
 from onrecord.publishing.assembly import Provenance, assemble
+from onrecord.publishing.pages.bets import page as bet_page
+from onrecord.publishing.pages.press import Press
 from onrecord.records import layout, parsing
 from onrecord.records.change import Change
 from onrecord.records.ledger import Ledger
@@ -126,8 +128,11 @@ def test_the_quick_check_finds_each_error_that_a_full_one_would(edits):
 @profile(max_examples=profile.default.max_examples // 5)
 @given(st.lists(edits().filter(lambda edit: edit[0] != "data/ledger.yaml"), min_size=1, max_size=4))
 def test_a_ledger_that_breaks_the_rules_can_still_be_shown(edits):
-    site = assemble(Chain(change_of(dict(edits)).after), lambda: Provenance(None, False, None), iter)
-    assert site.files["index.md"] and site.downloads()["api/scores.json"]
+    press = Press(Chain(change_of(dict(edits)).after), None)
+    for bet in press.bets:
+        bet_page(press, bet)
+    site = assemble(press, lambda: Provenance(None, False, None))
+    assert "<h1" in site.pages[""].html and site.downloads()["api/scores.json"]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -1,37 +1,30 @@
-"""Runs MkDocs on the pages, and puts the site in place."""
+"""Makes the whole site, and puts it in place."""
 
 import datetime as dt
 import os
-import re
-import shutil
-import subprocess
-import sys
 import tempfile
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-import yaml
-
 from onrecord.engine.audit import audit
 from onrecord.engine.checking import Progress
-from onrecord.errors import AtFault, CannotRun
+from onrecord.errors import CannotRun
 from onrecord.proofs.checkpoints import Chain
-from onrecord.publishing import editions, prose
+from onrecord.publishing import editions, prose, theming
 from onrecord.publishing.assembly import Provenance, Site, assemble
 from onrecord.publishing.background import in_background
-from onrecord.publishing.rendering import SITE, as_html, day
-from onrecord.publishing.scratch import Scratch
+from onrecord.publishing.pages import bets
+from onrecord.publishing.pages.press import Press
+from onrecord.publishing.rendering import day
+from onrecord.publishing.scratch import Scratch, write_files
 from onrecord.records.change import WATCHED
 from onrecord.records.git import Repository
 from onrecord.records.ledger import Ledger
 from onrecord.records.settings import SETTINGS_PATH
-from onrecord.records.trees import Folder
 from onrecord.records.working import WorkingFolder, is_litter
 
 MANIFEST = ".onrecord-built"
 INPUTS = (*WATCHED, prose.FOLDER, editions.FOLDER)
-_UNUSED = ("assets/javascripts", "assets/images")
 
 
 def origin(repository: Repository) -> tuple[str | None, bool]:
@@ -52,63 +45,36 @@ def _provenance(root: Path, now: dt.datetime) -> Provenance:
     return Provenance(commit, uncommitted, audit(repository, Chain(Ledger(WorkingFolder(root), now))))
 
 
-def render(root: Path, ledger: Ledger, progress: Progress, repository: str | None) -> Site:
+def render(root: Path, press: Press, progress: Progress, with_bets: bool = True) -> Site:
     """The audit runs on another core meanwhile."""
-    with in_background(partial(_provenance, root, ledger.now)) as provenance:
-        return assemble(Chain(ledger), provenance, progress, repository)
+    with in_background(partial(_provenance, root, press.ledger.now)) as provenance:
+        for bet in progress(press.bets if with_bets else []):
+            bets.page(press, bet)
+        return assemble(press, provenance)
 
 
-def project(site: Site) -> dict[str, bytes]:
-    """All that MkDocs, or Zensical, needs."""
-    ledger, made = site.ledger, site.provenance
+def _frame(site: Site) -> theming.Frame:
+    made = site.provenance
     source = f"commit {made.commit}" if made.commit else "a folder with no commit"
     if made.commit and made.uncommitted:
         source += ", with uncommitted changes"
-    listed = [path.removesuffix("index.md") for path in site.files if path.endswith("index.md")]
-    config = yaml.safe_load((SITE / "mkdocs.yml").read_bytes()) | {
-        "site_name": ledger.settings.name,
-        "extra": {
-            "title": str(as_html(ledger.settings.title)),
-            "colophon": f"Built with onrecord from {source}. Statuses are as of {day(ledger.today)}.",
-            "sections": [{"address": key, "name": str(as_html(name))} for key, name in site.sections.items()],
-            "addresses": [ledger.settings.address(each) for each in listed] if ledger.settings.url else [],
-        },
-    }
-    if ledger.settings.url:
-        config["site_url"] = ledger.settings.url
-    theme = {path: (SITE / path).read_bytes() for path in Folder(SITE).files("theme")}
-    files = {f"pages/{path}": content for path, content in site.files.items()}
-    return {"mkdocs.yml": yaml.dump(config, Dumper=yaml.CSafeDumper).encode(), **theme, **files}
+    colophon = f"Built with onrecord from {source}. Statuses are as of {day(site.ledger.today)}."
+    return theming.Frame(site.ledger.settings, site.sections, colophon, list(site.pages))
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> Path:
-    for path, content in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(content)
-    return folder
+def _sources(site: Site) -> dict[str, bytes]:
+    """The project from which MkDocs, or Zensical, makes the whole site."""
+    files = {f"pages/{path}": content for path, content in (site.files | site.downloads()).items()}
+    return theming.project(_frame(site), site.pages.values()) | files
 
 
-def _write_site(folder: Path, site: Site, sources: bool, scratch: Scratch) -> Path:
-    """The finished site or, for `sources`, the project from which any builder can make it."""
-    write_files(folder, project(site))
-    if sources:
-        write_files(folder / "pages", site.downloads())
-        return folder
-    command = [sys.executable, "-P", "-m", "mkdocs", "build", "--strict"]
-    mkdocs = partial(subprocess.run, command, cwd=folder, capture_output=True, text=True)
-    with in_background(mkdocs, scratch.hold) as finished:
-        files = site.downloads()  # on this core, while MkDocs takes another
-        done = finished()
-    if done.returncode:
-        causes = re.findall(r"(?m)^(?:WARNING|ERROR) *- *(.+)", done.stderr) or done.stderr.splitlines()[-1:]
-        raise AtFault(f"MkDocs could not build the site. {' '.join(causes)}")
-    out = write_files(folder / "out", files)
-    for unused in _UNUSED:
-        shutil.rmtree(out / unused)
-    (out / "sitemap.xml.gz").unlink()  # it carries the day of the build
-    if not site.ledger.settings.url:
-        (out / "404.html").unlink()  # it links from the host's top, so it needs the site's address
-    return out
+def _write_site(folder: Path, site: Site, scratch: Scratch) -> None:
+    with theming.rendered(_frame(site), scratch) as await_theme:
+        write_files(folder, site.files | site.downloads())  # on this core, while MkDocs takes another
+        theme = await_theme()
+    write_files(folder, theme.files)
+    for page in site.pages.values():
+        write_files(folder, {f"{page.address}index.html": theme.around(page)})
 
 
 def _contents(folder: Path) -> set[str]:
@@ -132,7 +98,11 @@ def require_replaceable(out: Path) -> None:
 def publish(site: Site, out: Path, scratch: Scratch, sources: bool = False) -> None:
     """The old folder stays until the new one is whole. The scratch folder is on the same file system."""
     with tempfile.TemporaryDirectory(dir=scratch.folder) as work:
-        new = _write_site(Path(work, "new"), site, sources, scratch)
+        new = Path(work, "new")
+        if sources:
+            write_files(new, _sources(site))
+        else:
+            _write_site(new, site, scratch)
         (new / MANIFEST).write_text("\n".join(sorted(_contents(new))), encoding="utf-8")
         require_replaceable(out)  # again, since a build can take minutes
         if out.exists():

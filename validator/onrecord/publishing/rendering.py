@@ -1,12 +1,12 @@
-"""Templates to pages. A page is one raw HTML block in a Markdown file, so record text is never Markdown."""
+"""Templates to HTML, escaped so that record text stays text even where a builder reads it as Markdown."""
 
 import datetime as dt
-import json
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 from html import escape
+from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -20,6 +20,17 @@ LONGEST_COMPARED = 2_000
 # A line end could start a Markdown block, and a tab would be expanded. Brackets are links to some builders.
 _SPECIAL = re.compile(r"[\n\t{\[`\\]")
 _WORD = re.compile(r"\s*\S+|\s+")
+
+
+class Page(NamedTuple):
+    """What the theme is put around."""
+
+    address: str
+    title: str
+    description: str
+    section: str
+    """The address in the menu that it lies under."""
+    html: str
 
 
 def as_html(value: object) -> object:
@@ -68,11 +79,3 @@ def environment() -> Environment:
     templates.filters |= FILTERS
     templates.globals["word_changes"] = word_changes
     return templates
-
-
-def with_front_matter(body: str, title: str, description: str, **settings: str | None) -> str:
-    """MkDocs puts these into the theme as they are, so they are escaped here."""
-    texts = {"title": title, "description": description}
-    meta = {name: str(as_html(" ".join(text.split())[:300])) for name, text in texts.items()} | settings
-    lines = (f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in meta.items() if value)
-    return f"---\n{''.join(lines)}---\n\n{body}\n"

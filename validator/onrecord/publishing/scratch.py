@@ -7,7 +7,7 @@ a dead process's pipes, so the sweeper needs no word from this one.
 import secrets
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -36,3 +36,9 @@ def scratch_in(parent: Path) -> Iterator[Scratch]:
         parent.mkdir(parents=True, exist_ok=True)
         folder.mkdir(mode=0o700)
         yield Scratch(folder, sweeper.stdin)
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)

@@ -67,6 +67,13 @@ class Ledger:
         ledger._source_of = lambda path: over if path in paths else self
         return ledger
 
+    def later(self, now: dt.datetime | dt.date, changed: Collection[str]) -> "Ledger":
+        """The same tree at another moment, by which some of its files have changed."""
+        ledger = Ledger(self.tree, now)
+        ledger._readings = dict(self._readings)
+        ledger.forget(changed)
+        return ledger
+
     def forget(self, paths: Collection[str]) -> None:
         """For a replay or an edit, whose tree moves on beneath it."""
         self._ids.clear()

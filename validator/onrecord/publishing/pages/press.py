@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from onrecord.assets import INSTALL
 from onrecord.proofs.checkpoints import Chain
 from onrecord.publishing import calibration, clock, views
-from onrecord.publishing.rendering import environment, with_front_matter
+from onrecord.publishing.rendering import Page, environment
 from onrecord.records import forms
 from onrecord.records.bets import Source
 from onrecord.records.forecasts import Forecaster
@@ -28,6 +28,7 @@ class Press:
         self.scores = scoreboard(ledger)
         imported = sum(ledger.is_import(bet.run) for bet in self.bets if not bet.deprecated)
         self.headline = views.headline(self.scores.predictions, imported)
+        self.pages: dict[str, Page] = {}
         self.files: dict[str, bytes] = {}
         self.templates = environment()
         self.templates.globals |= {
@@ -62,12 +63,7 @@ class Press:
     ) -> None:
         root = "../" * address.count("/")
         html = self.templates.get_template(f"{template}.html").render(root=root, **context)
+        if script:
+            html += f'\n<script type="module" src="{root}assets/{script}.js"></script>'
         top = address.partition("/")[0] + "/"
-        page = with_front_matter(
-            f"<div>\n{html}\n</div>",
-            title,
-            about,
-            section=_FILED_UNDER.get(top, top),
-            script=f"assets/{script}.js" if script else None,
-        )
-        self.files[f"{address}index.md"] = page.encode()
+        self.pages[address] = Page(address, title, about, _FILED_UNDER.get(top, top), html)
