@@ -1,12 +1,18 @@
 """Stand-ins on loopback for the services that the product talks to."""
 
 import json
+import os
+import socket
 import subprocess
 import threading
 from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
+
+import pytest
+import urllib3
+from urllib3 import Retry
 
 from kit import program
 
@@ -94,7 +100,8 @@ class GitHub:
 
 
 class Model:
-    """Gives its answers in turn, and the last one from then on. Text is a completion; a tuple is raw."""
+    """Gives its answers in turn, and the last one from then on. Text is a completion, a tuple is raw,
+    and a function makes either from the request."""
 
     def __init__(self, *answers, served="served-model"):
         self.answers, self.served, self.requests = list(answers), served, []
@@ -103,9 +110,73 @@ class Model:
         assert request.path == "/v1/chat/completions"
         self.requests.append(json.loads(request.body))
         answer = self.answers.pop(0) if self.answers[1:] else self.answers[0]
+        if callable(answer):
+            answer = answer(self.requests[-1])
         if isinstance(answer, tuple):
             return answer
         return {"model": self.served, "choices": [{"message": {"role": "assistant", "content": answer}}]}
+
+
+class Web:
+    """Pages, and one search service that names them all, in the shapes that the four services document."""
+
+    def __init__(self, serve, pages):
+        """`pages` maps a path to its content. A path that starts with http is another server's page."""
+        self.pages, self.searches, self.fetched = pages, [], []
+        self.site = serve(self._page)
+        self.service = serve(self._search)
+
+    def env(self, *names):
+        """Each service is given this server's address, so that none is asked at its own."""
+        env = {f"ONRECORD_{name.upper()}_URL": self.service for name in names or ["searxng"]}
+        return env | {f"ONRECORD_{name.upper()}_KEY": f"{name}-secret" for name in names if name != "searxng"}
+
+    def _page(self, request):
+        self.fetched.append(request.path)
+        return self.pages.get(urlsplit(request.path).path, (404, ""))
+
+    def _search(self, request):
+        url = urlsplit(request.path)
+        asked = {key: value[0] for key, value in parse_qs(url.query).items()} | json.loads(
+            request.body or "{}"
+        )
+        self.searches.append(asked.get("q") or asked["query"])
+        urls = [path if path.startswith("http") else self.site + path for path in self.pages]
+        snippet = "A snippet says that the ferry is announced and seen."
+        results = [{"title": "A page", "url": each, "content": snippet} for each in urls]
+        route = request.command, url.path
+        if route == ("GET", "/search") and asked["format"] == "json":
+            return {"results": results, "unresponsive_engines": []}
+        if route == ("POST", "/search") and request.headers["Authorization"] == "Bearer tavily-secret":
+            return {"query": asked["query"], "results": results}
+        if (
+            route == ("GET", "/res/v1/web/search")
+            and request.headers["X-Subscription-Token"] == "brave-secret"
+        ):
+            assert len(asked["q"]) <= 400 and len(asked["q"].split()) <= 50
+            return {"type": "search", "web": {"results": results}}
+        if route == ("POST", "/search") and request.headers["X-API-KEY"] == "serper-secret":
+            return {"organic": [{"title": "A page", "link": each, "snippet": snippet} for each in urls]}
+        return 401, {"message": "Unauthorized"}
+
+
+@contextmanager
+def small_model():
+    """The real model in TESTS_GGUF, behind llama.cpp's server."""
+    weights = os.environ.get("TESTS_GGUF") or pytest.skip("TESTS_GGUF names no model; .ci/run makes one")
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    flags = f"--alias smollm2 --host 127.0.0.1 --port {port} --temp 0 --threads 1 --ctx-size 2048".split()
+    with subprocess.Popen(
+        [program("llama-server"), "--model", weights, *flags], stderr=subprocess.DEVNULL
+    ) as server:
+        try:
+            patience = Retry(40, backoff_factor=0.2, backoff_max=2, status_forcelist=[503])
+            urllib3.request("GET", f"http://127.0.0.1:{port}/health", retries=patience, timeout=10)
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            server.kill()
 
 
 class Authority:

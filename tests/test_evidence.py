@@ -5,6 +5,7 @@ import hashlib
 import io
 import json
 import time
+from urllib.parse import urlencode
 
 import pytest
 from pypdf import PdfWriter
@@ -174,6 +175,30 @@ def test_source_check_advises_and_rewrites_nothing(repo, serve, tmp_path):
     )
     summary = (tmp_path / "summary").read_text()
     assert "src-b" in summary and "src-a" not in summary and repo.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("copy", "reply", "notice"),
+    [
+        (HTML, None, "also in"),
+        ("<p>The old ferry.</p>", None, "not in the nearest one"),
+        ((404, ""), None, "could not be read: the server answered 404"),
+        (HTML, {"archived_snapshots": {}}, "has none"),
+        (HTML, "<html>Offline</html>", "could not be read: its reply is malformed"),
+    ],
+)
+def test_an_archived_copy_is_recorded_only_if_it_holds_the_quote(repo, serve, copy, reply, notice):
+    page, kept, asked = serve(lambda _: HTML) + "/a?b=c&d", serve(lambda _: copy) + "/web/20270530/", []
+    closest = {"available": True, "url": kept, "timestamp": "20270530000000", "status": "200"}
+    wayback = serve(
+        lambda request: asked.append(request.path) or reply or {"archived_snapshots": {"closest": closest}}
+    )
+    add(repo, page, "--allow-private")
+    result = add(repo, page, "--allow-private", "--archive", env={"ONRECORD_WAYBACK_URL": wayback})
+    source = repo.read(f"sources/{result.stdout.strip()}")
+    assert notice in result.stderr and "checked" in source
+    assert source.get("archive_url") == (kept if notice == "also in" else None)
+    assert asked == ["/wayback/available?" + urlencode({"url": page, "timestamp": "20270601"})]
 
 
 def test_weigh(repo, tmp_path):

@@ -3,18 +3,16 @@
 import hashlib
 import json
 import os
-import socket
 import subprocess
 import time
 
 import pytest
-import requests
 
 from kit import SALT, program
 from onrecord.proofs.keys import LedgerKey
 from onrecord.proofs.seals import round_preimage
 from onrecord.records.rounds import Poll
-from servers import GitHub, Model, serving_folder
+from servers import GitHub, Model, serving_folder, small_model
 
 QUESTION = ("--question", "Tea or coffee?", "--option-a", "Tea", "--option-b", "Coffee")
 OPEN = ("round", "open", *QUESTION, "--operator", "owner")
@@ -303,41 +301,8 @@ def test_backtest(repo, serve, tmp_path):
 
 @pytest.fixture
 def llama():
-    weights = os.environ.get("TESTS_GGUF") or pytest.skip("TESTS_GGUF names no model; .ci/run makes one")
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    flags = [
-        "--model",
-        weights,
-        "--alias",
-        "smollm2",
-        "--host",
-        "127.0.0.1",
-        "--port",
-        str(port),
-        "--temp",
-        "0",
-        "--threads",
-        "1",
-    ]
-    with subprocess.Popen(
-        [program("llama-server"), *flags, "--ctx-size", "2048"], stderr=subprocess.DEVNULL
-    ) as server:
-        try:
-            session = requests.Session()
-            session.mount(
-                "http://",
-                requests.adapters.HTTPAdapter(
-                    max_retries=requests.adapters.Retry(
-                        40, backoff_factor=0.2, backoff_max=2, status_forcelist=[503]
-                    )
-                ),
-            )
-            session.get(f"http://127.0.0.1:{port}/health", timeout=10)
-            yield f"http://127.0.0.1:{port}/v1"
-        finally:
-            server.kill()
+    with small_model() as url:
+        yield url
 
 
 def test_a_real_model_opens_a_round(keyed, llama, tmp_path):

@@ -15,10 +15,36 @@ Only the names in `__all__` are public. The modules below this one are not.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["Bet", "Edit", "Error", "Finding", "Imported", "Ledger", "Refused", "Scoreboard", "init", "open"]
+__all__ = [
+    "Bet",
+    "Edit",
+    "Error",
+    "Finding",
+    "Imported",
+    "Ledger",
+    "Refused",
+    "Research",
+    "Scoreboard",
+    "init",
+    "open",
+    "research_claim",
+]
 
 if TYPE_CHECKING:
-    from onrecord.library import Bet, Edit, Error, Finding, Imported, Ledger, Refused, Scoreboard, init, open
+    from onrecord.library import (
+        Bet,
+        Edit,
+        Error,
+        Finding,
+        Imported,
+        Ledger,
+        Refused,
+        Research,
+        Scoreboard,
+        init,
+        open,
+        research_claim,
+    )
 else:
     # The command passes through this module too, and `check` should not pay for loading the whole library.
     def __getattr__(name: str) -> Any:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from onrecord.proofs.keys import LedgerKey
     from onrecord.remote.github import GitHub
     from onrecord.remote.models import Endpoint
+    from onrecord.remote.searching import Provider
 
 MODEL_SECONDS = 120
 
@@ -34,6 +35,11 @@ def clock() -> dt.datetime:
 def clock_at(now: Now | None) -> Callable[[], Now]:
     """A clock that stands still at a time, or the real one."""
     return (lambda: now) if now else clock
+
+
+def day_of(now: Now) -> dt.date:
+    """In UTC, for work that has no ledger to give a time zone."""
+    return now.astimezone(dt.UTC).date() if isinstance(now, dt.datetime) else now
 
 
 def endpoints(url: str | None, model: str | None, seconds: float = MODEL_SECONDS) -> tuple["Endpoint", ...]:
@@ -53,6 +59,33 @@ def endpoints(url: str | None, model: str | None, seconds: float = MODEL_SECONDS
     return first, Endpoint(
         fallback, env("ONRECORD_FALLBACK_MODEL") or model, env("ONRECORD_FALLBACK_KEY"), seconds
     )
+
+
+def endpoints_if_set(
+    url: str | None = None, model: str | None = None, seconds: float = MODEL_SECONDS
+) -> tuple["Endpoint", ...]:
+    """For a job that can do without a model. Half of a setting is still an error."""
+    return endpoints(url, model, seconds) if url or model or os.environ.get("ONRECORD_MODEL_URL") else ()
+
+
+def providers() -> tuple["Provider", ...]:
+    """The search services that are set up: by an address if the user hosts one, and otherwise by a key."""
+    from onrecord.remote.searching import SERVICES, Provider
+
+    found = []
+    for name, service in SERVICES.items():
+        url, key = (os.environ.get(f"ONRECORD_{name.upper()}_{part}", "").strip() for part in ("URL", "KEY"))
+        if service.url and key:
+            found.append(Provider(name, url or service.url, key))
+        elif url and not service.url:
+            found.append(Provider(name, url))
+    return tuple(found)
+
+
+def wayback() -> str:
+    from onrecord.remote.archive import WAYBACK
+
+    return os.environ.get("ONRECORD_WAYBACK_URL") or WAYBACK
 
 
 def ledger_key(ledger: Ledger) -> "LedgerKey":

@@ -20,6 +20,7 @@ MODULES = {
     "setup": ("init", "refresh", "acknowledge", "hook", "completion"),
     "bets": ("new", "amend", "deprecate", "redate"),
     "resolving": ("resolve",),
+    "research": ("research",),
     "sources": ("source", "weigh"),
     "rounds": ("key", "round"),
     "forecasts": ("forecast", "reveal"),

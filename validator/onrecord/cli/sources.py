@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from onrecord import environment
 from onrecord.cli.asking import ask, ask_bet, ask_maybe, interactive
 from onrecord.cli.options import (
     DAY,
@@ -96,17 +97,20 @@ def source() -> None:
 @source.command()
 @click.argument("url", type=TEXT)
 @source_options
+@click.option("--archive", is_flag=True, help="Also record the nearest Wayback copy, if the quote is in it.")
 @click.option("--bet", shell_complete=completing(Prediction), help="Attach it to this bet, for `weigh`.")
 @stance_option
 @criterion_option
 @writes()
-def add(desk: Desk, url: str, bet: str | None, stance: Any, criterion: int | None, **flags: Any) -> None:
+def add(
+    desk: Desk, url: str, archive: bool, bet: str | None, stance: Any, criterion: int | None, **flags: Any
+) -> None:
     """Record a source, and confirm that its quote is on the page."""
     target = ask_bet(bet, desk.read(), ("open", "overdue"), "--bet") if bet or stance or criterion else None
     cite = ask_cite(url, **flags)
     lead = (target.id, *_ask_lead(target, stance, criterion)) if target else None
     with editing(desk) as edit:
-        id = sources.add(edit, cite)
+        id = sources.add(edit, cite, environment.wayback() if archive else None)
         if lead:
             sources.attach(edit, Attach(id, *lead))
     conclude(edit, f"Add {id}", results=[id])

@@ -11,6 +11,8 @@ from onrecord.records.fields import Record
 from onrecord.records.requests import number_of
 
 RunKind = Literal["authoring", "verification", "import"]
+Models = tuple[str | None, str | None]
+"""The model that was set to do a piece of work, and the one that was served."""
 LONGEST_NEW_ID = 60
 
 
@@ -24,9 +26,7 @@ def unique_id(edit: Edit, kind: type[Record], stem: str) -> str:
     return edit.free_id(kind, f"{stem[: 74 - len(mark)].strip('-')}-{mark}")
 
 
-def run_for(
-    edit: Edit, job: str, *kinds: RunKind, models: tuple[str | None, str | None] | None = None
-) -> str:
+def run_for(edit: Edit, job: str, *kinds: RunKind, models: Models | None = None) -> str:
     """The id of this operator's run on this branch. If none is of the kinds, one of the first is added."""
     desk, today = edit.desk, edit.ledger.today
     models = models or (desk.model, desk.served_model)

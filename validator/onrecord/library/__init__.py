@@ -3,8 +3,22 @@
 from onrecord.engine.findings import Finding, Refused
 from onrecord.errors import Stop as Error
 from onrecord.library.edit import Edit
-from onrecord.library.ledger import Bet, Ledger, init, open
+from onrecord.library.ledger import Bet, Ledger, init, open, research_claim
 from onrecord.operations.importing import Imported
+from onrecord.proofs.research import Research
 from onrecord.scoring.figures import Scoreboard
 
-__all__ = ["Bet", "Edit", "Error", "Finding", "Imported", "Ledger", "Refused", "Scoreboard", "init", "open"]
+__all__ = [
+    "Bet",
+    "Edit",
+    "Error",
+    "Finding",
+    "Imported",
+    "Ledger",
+    "Refused",
+    "Research",
+    "Scoreboard",
+    "init",
+    "open",
+    "research_claim",
+]

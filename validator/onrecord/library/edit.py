@@ -3,6 +3,7 @@
 import datetime as dt
 import os
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -16,6 +17,7 @@ from onrecord.operations import (
     bets,
     forecasts,
     importing,
+    leads,
     redating,
     resolving,
     rounds,
@@ -24,6 +26,7 @@ from onrecord.operations import (
 )
 from onrecord.operations.importing import Imported
 from onrecord.proofs import timestamps
+from onrecord.proofs.research import Research
 from onrecord.records.bets import Outcome
 from onrecord.records.rounds import Poll
 from onrecord.records.settings import Authority
@@ -139,16 +142,21 @@ class Edit:
         archive_url: str | None = None,
         offline: bool = False,
         allow_private: bool = False,
+        archive: bool = False,
     ) -> str:
         """Records a source, after looking for the quote on its page. Returns its id."""
         cite = sources.Cite(
             url, quote, kind, title, publisher, published, archive_url, offline, allow_private
         )
-        return self._do(sources.add, cite)
+        return self._do(partial(sources.add, wayback=environment.wayback() if archive else None), cite)
 
     def attach(self, source: str, bet: str, *, stance: Literal["for", "against"], criterion: int = 1) -> None:
         """Attaches a recorded source to one of a bet's criteria."""
         self._do(sources.attach, sources.Attach(source, bet, stance, criterion))
+
+    def attach_research(self, research: Research) -> str:
+        """Records what `Ledger.research` found. Returns the id of the record of the search."""
+        return self._do(leads.attach, research).search
 
     def resolve(
         self,

@@ -18,9 +18,11 @@ from onrecord.errors import CannotRun
 from onrecord.library.edit import Edit, Place
 from onrecord.operations import (
     founding,
+    research,
     snapshots,
 )
 from onrecord.proofs.checkpoints import Chain
+from onrecord.proofs.research import Limits, Research
 from onrecord.records import ledger as records
 from onrecord.records.bets import Prediction
 from onrecord.records.change import submitted
@@ -29,6 +31,8 @@ from onrecord.records.submission import Now, Submission
 from onrecord.records.working import WorkingFolder
 from onrecord.scoring.figures import Scoreboard
 from onrecord.scoring.scoreboard import scoreboard
+
+_LIMITS = Limits()
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,24 @@ def init(
     return open(folder, operator=operator, now=now)
 
 
+def research_claim(
+    claim: str,
+    *,
+    searches: int = _LIMITS.searches,
+    pages: int = _LIMITS.pages,
+    seconds: float = _LIMITS.seconds,
+    allow_private: bool = False,
+    now: Now | None = None,
+) -> Research:
+    """Searches for evidence for and against a claim, and rates it. It needs no ledger."""
+    means = _means(Limits(searches, pages, seconds), allow_private)
+    return research.on_claim(claim, environment.day_of(_clock(now)()), means)
+
+
+def _means(limits: Limits, allow_private: bool) -> research.Means:
+    return research.Means(environment.providers(), environment.endpoints_if_set(), limits, allow_private)
+
+
 def _clock(now: Now | None) -> Callable[[], Now]:
     if isinstance(now, dt.datetime) and now.tzinfo is None:
         raise ValueError("`now` has no time zone. Give it one, such as tzinfo=datetime.UTC.")
@@ -127,6 +149,19 @@ class Ledger:
 
     def score(self, seed: int = 0) -> Scoreboard:
         return scoreboard(gates.sound(self._read()), seed)
+
+    def research(
+        self,
+        bet: str,
+        *,
+        searches: int = _LIMITS.searches,
+        pages: int = _LIMITS.pages,
+        seconds: float = _LIMITS.seconds,
+        allow_private: bool = False,
+    ) -> Research:
+        """Searches for evidence for and against each criterion. It writes nothing."""
+        means = _means(Limits(searches, pages, seconds), allow_private)
+        return research.on_bet(self._read(), bet, means, self._login())
 
     @contextmanager
     def edit(self) -> Iterator["Edit"]:

@@ -26,7 +26,7 @@ def ask_model(edit: Edit, request: AskModel) -> list[Made]:
         bets = [ledger.need(Prediction, request.bet)]
     else:
         bets = [bet for bet in ledger.by_deadline() if ledger.status(bet) == "open"]
-    answers: dict[str, models.Answer] = {}
+    answers: dict[str, models.Answer[prompts.Percentage]] = {}
     with edit.waiting():
         for bet in edit.desk.progress(bets):
             try:
@@ -39,6 +39,6 @@ def ask_model(edit: Edit, request: AskModel) -> list[Made]:
     for id, answer in answers.items():
         # A fallback that does not name itself is still known not to be the forecaster's model.
         served = answer.served_model or (answer.model if answer.model != model else None)
-        p = round(answer.percent / 100, 3)
-        made.append(forecast(edit, Forecast(id, p, answer.reasoning, persona, request.vault, served)))
+        p = round(answer.value.percent / 100, 3)
+        made.append(forecast(edit, Forecast(id, p, answer.value.reasoning, persona, request.vault, served)))
     return made

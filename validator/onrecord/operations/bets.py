@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 from onrecord.editing import drafts
 from onrecord.editing.edit import Edit
-from onrecord.editing.naming import RunKind, run_for, slug
+from onrecord.editing.naming import Models, RunKind, run_for, slug
 from onrecord.errors import AtFault, BadRequest
 from onrecord.records.bets import Amendment, Deprecation, Prediction, Was
 from onrecord.records.roles import defaults_of
@@ -101,9 +101,9 @@ def require_undeprecated(bet: Prediction) -> None:
         raise AtFault(f"{bet.id} was deprecated on {bet.deprecated.date}, and that is final.")
 
 
-def review(edit: Edit, bet: Prediction, job: str, *kinds: RunKind) -> str:
+def review(edit: Edit, bet: Prediction, job: str, *kinds: RunKind, models: Models | None = None) -> str:
     """The id of the run that does a job on a bet, which the bet then lists."""
-    run = run_for(edit, f"{job} {bet.id}", *kinds)
+    run = run_for(edit, f"{job} {bet.id}", *kinds, models=models)
     if run not in (bet.run, *bet.reviewed):
         edit.append(bet, ("reviewed",), run)
     return run

@@ -143,7 +143,7 @@ def _guess(
     prompt = prompts.for_round(poll, edit.ledger.season_of(draft), past)
     with edit.waiting():
         answer = models.ask(guess.endpoints, prompt)
-    return OwnGuess(answer.percent, answer.reasoning), (answer.model, answer.served_model)
+    return OwnGuess(answer.value.percent, answer.value.reasoning), (answer.model, answer.served_model)
 
 
 def require_taking_votes(ledger: Ledger, round: Round) -> None:
@@ -225,7 +225,7 @@ def backtest(ledger: Ledger, request: Backtest, progress: Progress = iter) -> Ba
             answer = models.ask(
                 request.endpoints, prompts.for_round(poll, ledger.settings.all_seasons[-1], [])
             )
-            result.shares.append((answer.percent, actual))
+            result.shares.append((answer.value.percent, actual))
         except Unreachable as error:
             result.unanswered.append(f"{poll.question} {error}")
     if not result.shares:

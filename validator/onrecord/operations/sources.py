@@ -2,20 +2,20 @@
 
 import datetime as dt
 from dataclasses import dataclass, replace
-from typing import Literal
 from urllib.parse import urlencode
 
 from onrecord.editing.edit import Edit
-from onrecord.editing.naming import run_for, slug, unique_id
+from onrecord.editing.naming import Models, run_for, slug, unique_id
 from onrecord.errors import AtFault, BadRequest, setting
 from onrecord.operations.bets import require_undeprecated, review
+from onrecord.proofs.research import Stance
 from onrecord.records.addresses import holds_login
 from onrecord.records.bets import Checked, Lead, Prediction, Source
-from onrecord.remote import quotes
+from onrecord.remote import archive, quotes
+from onrecord.remote.fetching import Forbidden
 
 DEFAULT_KIND = "web-page"
 SEARCH = "search"
-Stance = Literal["for", "against"]
 
 
 @dataclass(frozen=True)
@@ -93,13 +93,15 @@ def cited(edit: Edit, source: Cite | Citation) -> Citation:
     return citation
 
 
-def record(edit: Edit, citation: Citation, run: str | None = None) -> str:
+def record(edit: Edit, citation: Citation, run: str | None = None, models: Models | None = None) -> str:
     """The id of a source with these words from this address, which is recorded unless it is already."""
     cite, today = citation.cite, edit.ledger.today
     # What an issue asks for is worked out again to confirm it, so it may depend on neither main nor the page.
     from_issue = edit.desk.via is not None
     for source in () if from_issue else edit.ledger.all(Source):
-        if (source.url, source.quote, source.kind) == (cite.url, cite.quote, cite.kind):
+        same_words = (source.url, source.quote, source.kind) == (cite.url, cite.quote, cite.kind)
+        # A source never changes, so one that lacks the archived copy cannot stand in.
+        if same_words and cite.archive_url in (None, source.archive_url):
             return source.id
     place = cite.url.partition("://")[2] or cite.url
     title = cite.title or place
@@ -112,7 +114,7 @@ def record(edit: Edit, citation: Citation, run: str | None = None) -> str:
             kind=cite.kind,
             quote=cite.quote,
             accessed=today,
-            run=run or run_for(edit, "add a source", "verification", "authoring"),
+            run=run or run_for(edit, "add a source", "verification", "authoring", models=models),
             published=cite.published,
             publisher=cite.publisher,
             archive_url=cite.archive_url,
@@ -122,9 +124,40 @@ def record(edit: Edit, citation: Citation, run: str | None = None) -> str:
     return id
 
 
-def add(edit: Edit, request: Cite | Citation) -> str:
-    """Returns the source's id."""
-    return record(edit, cited(edit, request))
+def _with_archive(citation: Citation, wayback: str, today: dt.date) -> Citation:
+    """With the address of the nearest archived copy, if the quote is in it. It asks the network."""
+    cite = citation.cite
+    if cite.kind == SEARCH or holds_login(cite.url):
+        return replace(citation, notice="No archived copy is recorded, since there is no page to look up.")
+    try:
+        copy = archive.nearest_copy(wayback, cite.url, today)
+        holds = copy and quotes.read(copy, cite.allow_private).holds(cite.quote)
+    except (quotes.Unreachable, Forbidden) as error:
+        cause = f"the archive could not be read: {str(error).rstrip('.')}"
+    else:
+        if holds:
+            return replace(
+                citation, cite=replace(cite, archive_url=copy), notice=f"The quote is also in {copy}"
+            )
+        cause = f"the quote is not in the nearest one, {copy}" if copy else "the Wayback Machine has none"
+    return replace(citation, notice=f"No archived copy is recorded, since {cause}.")
+
+
+def add(edit: Edit, request: Cite | Citation, wayback: str | None = None) -> str:
+    """Returns the source's id. Given the Wayback Machine's address, it looks for an archived copy too."""
+    citation = cited(edit, request)
+    if wayback:
+        if citation.cite.offline or citation.cite.archive_url:
+            archive, offline, given = (
+                setting("archive", True),
+                setting("offline", True),
+                setting("archive_url"),
+            )
+            raise BadRequest(f"{archive} looks a copy up, so it goes with neither {offline} nor {given}.")
+        with edit.waiting():
+            citation = _with_archive(citation, wayback, edit.ledger.today)
+        edit.desk.notify(citation.notice)
+    return record(edit, citation)
 
 
 @dataclass(frozen=True)
@@ -133,6 +166,7 @@ class Attach:
     bet: str
     stance: Stance
     criterion: int = 1
+    models: Models | None = None
 
 
 def attach(edit: Edit, request: Attach) -> Lead:
@@ -146,6 +180,7 @@ def attach(edit: Edit, request: Attach) -> Lead:
         if (lead.source, lead.stance, lead.bears_on) == (source.id, request.stance, text):
             return lead
     require_undeprecated(bet)
-    lead = Lead(source.id, request.stance, text, review(edit, bet, "weigh", "verification", "authoring"))
+    run = review(edit, bet, "weigh", "verification", "authoring", models=request.models)
+    lead = Lead(source.id, request.stance, text, run)
     edit.append(bet, ("leads",), lead)
     return lead

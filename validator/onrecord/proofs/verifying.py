@@ -10,11 +10,11 @@ import msgspec
 from msgspec import Meta, Struct
 
 from onrecord.errors import setting
-from onrecord.proofs import merkle, receipts, timestamps, weighing
+from onrecord.proofs import merkle, receipts, research, timestamps, weighing
 from onrecord.proofs.checkpoints import checksum
 from onrecord.proofs.seals import canonical, forecast_preimage, round_preimage, sha256
 from onrecord.records import layout
-from onrecord.records.bets import Prediction
+from onrecord.records.bets import Prediction, Source
 from onrecord.records.fields import Data, Hash
 from onrecord.records.forecasts import Reveal
 from onrecord.records.ledger import Ledger
@@ -81,12 +81,15 @@ def _examine(parts: Any, ledger: Ledger | None, trusted: Sequence[str]) -> Itera
     receipt = msgspec.convert(parts, Receipt)
     payload = receipt.payload
     name, kind, id = msgspec.convert(
-        [payload["ledger"], payload["kind"], payload["id"]], tuple[str, str, str]
+        [payload["ledger"], payload["kind"], payload["id"]], tuple[str | None, str, str]
     )
     if sha256(canonical(payload)) != receipt.sha256:
         yield Step("failed", "the payload does not hash to the receipt's sha256")
         return
-    yield Step("proved", f"this {kind} receipt for {id}, of the ledger {name}, matches its hash")
+    if name is None and kind != "research":
+        raise ValueError("it names no ledger")
+    home = f", of the ledger {name}," if name else ""
+    yield Step("proved", f"this {kind} receipt for {id}{home} matches its hash")
     for key in sorted(parts.keys() - set(Receipt.__struct_fields__)):
         yield Step("unchecked", f"the receipt has a part `{key}` that this version does not know")
     yield from _recompute(payload)
@@ -100,7 +103,9 @@ def _examine(parts: Any, ledger: Ledger | None, trusted: Sequence[str]) -> Itera
             yield _dated("the seal", sealed, sealed.timestamp, trusted)
         else:
             yield Step("failed", "the earlier receipt is not for this seal")
-    if ledger:
+    if kind == "research":
+        yield from _compare_research(receipt, ledger)
+    elif ledger:
         yield from _compare(payload, ledger)
     else:
         stamped = "" if receipt.timestamp else ", and anyone can hash a payload of their own"
@@ -128,8 +133,8 @@ def _recompute(payload: Data) -> Iterator[Step]:
             if matches
             else Step("failed", "the reveal breaks the seal")
         )
-    if payload["kind"] == "weighing":
-        replays = weighing.replays(payload)
+    if replay := {"weighing": weighing.replays, "research": research.replays}.get(payload["kind"]):
+        replays = replay(payload)
         yield Step(
             "proved" if replays else "failed",
             f"the figures {'' if replays else 'do not '}follow from the sources",
@@ -151,6 +156,16 @@ def _dated(subject: str, receipt: Receipt | Sealed, stamp: Timestamp, trusted: S
         "unchecked",
         f"the date of {subject}: {signer} is not trusted; {setting('trust')} takes its root certificate",
     )
+
+
+def _compare_research(receipt: Receipt, ledger: Ledger | None) -> Iterator[Step]:
+    """A ledger does not hold research, but the record of an attached search names its hash."""
+    searches = (each for each in ledger.all(Source) if each.kind == "search") if ledger else ()
+    if record := next((each for each in searches if receipt.sha256 in each.quote), None):
+        yield Step("proved", f"the ledger in this folder records this research, in {record.id}")
+    else:
+        yield Step("not proved", "that the searches were made: anyone can hash a payload of their own")
+    yield Step("not proved", "that the pages hold the quotes, or that the stances are right")
 
 
 def _compare(payload: Data, ledger: Ledger) -> Iterator[Step]:

@@ -108,7 +108,7 @@ def _suffixes() -> Any:
     return PublicSuffixList()
 
 
-def _domain(url: str) -> str:
+def domain_of(url: str) -> str:
     """The name that its owner registered, or an IP address whole."""
     try:
         host = (urlsplit(url).hostname or "").rstrip(".")
@@ -119,6 +119,11 @@ def _domain(url: str) -> str:
     return _suffixes().privatesuffix(host) or host
 
 
+def quote_key(quote: str) -> str:
+    """The same for two quotes that differ only in case, spacing and punctuation."""
+    return sha256("".join(filter(str.isalnum, quote.casefold())))
+
+
 def _item(ledger: Ledger, bet: Prediction, lead: Lead) -> Item | None:
     source = ledger.get(Source, lead.source)
     if not source:
@@ -127,8 +132,8 @@ def _item(ledger: Ledger, bet: Prediction, lead: Lead) -> Item | None:
     return Item(
         source=source.id,
         stance=lead.stance,
-        domain=_domain(source.url),
-        quote_sha256=sha256("".join(filter(str.isalnum, source.quote.casefold()))),
+        domain=domain_of(source.url),
+        quote_sha256=quote_key(source.quote),
         by_author=bool(authoring and attaching and attaching.is_by(authoring.operator)),
         checked=bool(source.checked),
     )

@@ -10,12 +10,13 @@ from onrecord.remote.fetching import Unreachable, within
 
 TRIES = 3
 LONGEST_WAIT = 60
+PASSING_FAULTS = (429, 500, 502, 503, 504)
 
 
 class BadStatus(Unreachable):
-    def __init__(self, status: int) -> None:
+    def __init__(self, status: int, body: bytes = b"") -> None:
         super().__init__(f"the server answered {status}")
-        self.status = status
+        self.status, self.body = status, body
 
 
 def call(
@@ -26,7 +27,7 @@ def call(
         total=TRIES - 1 if repeatable else 0,
         read=False,
         backoff_factor=0.5,
-        status_forcelist=(429, 500, 502, 503, 504),
+        status_forcelist=PASSING_FAULTS,
         allowed_methods=None,
         raise_on_status=False,
         retry_after_max=LONGEST_WAIT,
@@ -42,7 +43,7 @@ def call(
     except (requests.RequestException, ValueError) as error:
         raise Unreachable(f"the connection failed ({type(error).__name__})") from None
     if not response.ok:
-        raise BadStatus(response.status_code)
+        raise BadStatus(response.status_code, response.content)
     return response
 
 

@@ -6,6 +6,7 @@ import logging
 import re
 import unicodedata
 import warnings
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
@@ -15,6 +16,7 @@ from itertools import accumulate
 from onrecord.records.bets import Source
 from onrecord.records.fields import LONGEST_LINE, Data
 from onrecord.records.reading import YEARS
+from onrecord.remote import articles
 from onrecord.remote.fetching import SECONDS, Fetched, Forbidden, Unreachable, fetch, guard, within
 
 __all__ = ["Page", "Unreachable", "read", "recheck"]
@@ -48,6 +50,12 @@ class Page:
     title: str | None = None
     publisher: str | None = None
     published: dt.date | None = None
+    blocks: tuple[str, ...] | None = None
+    """The main text of an HTML page."""
+
+    @property
+    def paragraphs(self) -> Sequence[str]:
+        return re.split(r"\n\s*\n", self.text) if self.blocks is None else self.blocks
 
     def holds(self, quote: str) -> bool:
         unhyphenated = re.sub(r"(?<=[^\W\d])-\n(?=[^\W\d])", "", self.text)
@@ -111,7 +119,9 @@ def _html(digest: str, markup: str) -> Page:
     published = next(filter(None, map(_date, [*dates, linked[1] if linked else None])), None)
     title = meta.get("og:title") or (soup.title.get_text() if soup.title else None)
     publisher = meta.get("og:site_name") or meta.get("citation_publisher") or meta.get("publisher")
-    return Page(digest, soup.get_text(" "), _line(title), _line(publisher), published)
+    return Page(
+        digest, soup.get_text(" "), _line(title), _line(publisher), published, articles.paragraphs(soup)
+    )
 
 
 def _line(text: object) -> str | None:

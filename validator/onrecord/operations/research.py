@@ -1,0 +1,178 @@
+"""Looking for evidence on both sides of a bet or a claim. It resolves nothing, and writes nothing."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from msgspec import structs
+
+from onrecord.errors import BadRequest, CannotRun
+from onrecord.proofs.research import Limits, Passage, Research, Search, Visit, weighed
+from onrecord.proofs.seals import sha256
+from onrecord.records.bets import Prediction
+from onrecord.records.fields import LONGEST_LINE, Data
+from onrecord.records.ledger import Ledger
+from onrecord.records.wording import one_line, plural
+from onrecord.remote import gathering, labelling, models
+from onrecord.remote.choosing import Shelf
+from onrecord.remote.fetching import Unreachable
+from onrecord.remote.gathering import Deadline, Notify
+from onrecord.remote.prompts import data_line
+from onrecord.remote.searching import Provider
+
+T = TypeVar("T")
+NO_PROVIDER = (
+    "No search service is set up. Set ONRECORD_SEARXNG_URL to the address of a SearXNG that you run, "
+    "or put a key in ONRECORD_TAVILY_KEY, ONRECORD_BRAVE_KEY or ONRECORD_SERPER_KEY."
+)
+
+
+@dataclass(frozen=True)
+class Means:
+    """What research may use."""
+
+    providers: tuple[Provider, ...]
+    endpoints: tuple[models.Endpoint, ...] = ()
+    """With none, no passage gets a stance."""
+    limits: Limits = field(default_factory=Limits)
+    allow_private: bool = False
+    notify: Notify = str
+
+    def __post_init__(self) -> None:
+        if not self.providers:
+            raise CannotRun(NO_PROVIDER)
+        if (
+            self.limits.searches < len(gathering.SIDES)
+            or self.limits.pages < 1
+            or not self.limits.seconds > 0
+        ):
+            raise BadRequest("Research needs at least two searches, one page and some time.")
+
+
+def on_bet(ledger: Ledger, id: str, means: Means, operator: str | None = None) -> Research:
+    """Its parts are its criteria. An imported bet that has none is taken whole."""
+    bet = ledger.need(Prediction, id)
+    author = ledger.run(bet.run)
+    subject = _Subject(
+        ledger=ledger.settings.name,
+        id=bet.id,
+        statement=bet.statement,
+        date=ledger.today,
+        starts=ledger.starts(bet),
+        by_author=bool(author and author.is_by(operator)),
+        terms={"excludes": bet.excludes, "starts": ledger.starts(bet), "resolve_by": bet.resolve_by},
+    )
+    return _Inquiry(subject, means).into(list(bet.criteria) or [bet.statement])
+
+
+def on_claim(claim: str, today: dt.date, means: Means) -> Research:
+    """Where no model splits it, the claim is taken whole."""
+    if not any(map(str.isalnum, claim)) or len(claim) > LONGEST_LINE:
+        raise BadRequest(f"A claim is a sentence or two, of at most {LONGEST_LINE:,} characters.")
+    claim = one_line(claim)
+    inquiry = _Inquiry(_Subject(None, f"claim-{sha256(claim)[:12]}", claim, today), means)
+    return inquiry.into(inquiry.ask("split the claim", labelling.for_parts(claim)) or [claim])
+
+
+@dataclass(frozen=True)
+class _Subject:
+    ledger: str | None
+    id: str
+    statement: str
+    date: dt.date
+    starts: dt.date | None = None
+    by_author: bool = False
+    terms: Data = field(default_factory=dict)
+    """What else a model needs to know to judge a passage."""
+
+
+class _Inquiry:
+    def __init__(self, subject: _Subject, means: Means) -> None:
+        self.subject, self.means = subject, means
+        self.deadline = Deadline(means.limits.seconds)
+        self.endpoints = means.endpoints
+        self.model: str | None = None
+        self.served_model: str | None = None
+        self.model_failures: list[str] = []
+
+    def ask(self, job: str, prompt: models.Prompt[T]) -> T | None:
+        """None where there is no model, or it fails. What was found is worth having either way."""
+        endpoints = self.endpoints
+        if not endpoints:
+            return None
+        self.means.notify(f"Asking {endpoints[0].model} to {job}.")
+        try:
+            answer = self.deadline.run(lambda: models.ask(endpoints, prompt), share=0.5)
+        except Unreachable as error:
+            self.model_failures.append(f"The model did not {job}: {error}".rstrip(".") + ".")
+            return None
+        self.model, self.served_model = answer.model, answer.served_model
+        # The receipt names one model, so no other may take over from here.
+        self.endpoints = tuple(each for each in endpoints if each.model == answer.model)
+        return answer.value
+
+    def into(self, parts: list[str]) -> Research:
+        subject, means = self.subject, self.means
+        searches = gathering.search_all(
+            subject.statement, parts, means.providers, means.limits, self.deadline, means.notify
+        )
+        _require_an_answer(searches)
+        urls = gathering.addresses_in(searches)
+        pages, failures = gathering.read_all(
+            urls[: means.limits.pages], means.allow_private, self.deadline, means.notify
+        )
+        shelf, passages = Shelf(pages), []
+        for number in sorted({search.part for search in searches if not search.skipped}):
+            part = parts[number - 1]
+            passages += self._labelled(
+                number, part, shelf.on(number, part, subject.statement, subject.starts)
+            )
+        research = Research(
+            ledger=subject.ledger,
+            kind="research",
+            id=subject.id,
+            statement=subject.statement,
+            parts=parts,
+            date=subject.date,
+            starts=subject.starts,
+            by_author=subject.by_author,
+            limits=means.limits,
+            providers=[provider.name for provider in means.providers],
+            model=self.model,
+            served_model=self.served_model,
+            model_failures=self.model_failures,
+            searches=searches,
+            pages=[
+                Visit(
+                    url,
+                    pages[url].sha256 if url in pages else None,
+                    shelf.copy_of.get(url),
+                    failures.get(url),
+                )
+                for url in urls
+            ],
+            passages=passages,
+        )
+        return weighed(research)
+
+    def _labelled(self, number: int, part: str, passages: list[Passage]) -> list[Passage]:
+        if not passages:
+            return []
+        terms = data_line(statement=self.subject.statement, **self.subject.terms, part=part)
+        job = f"label {plural(len(passages), 'passage')} on part {number}"
+        stances = self.ask(job, labelling.for_stances(terms, passages))
+        if stances is None:
+            return passages
+        return [
+            structs.replace(passage, stance=stance, labelled_by="model")
+            for passage, stance in zip(passages, stances, strict=True)
+        ]
+
+
+def _require_an_answer(searches: Sequence[Search]) -> None:
+    if any(search.urls is not None for search in searches):
+        return
+    failures = (f"{each.provider}: {each.cause}" for search in searches for each in search.failures)
+    causes = "; ".join(dict.fromkeys(failures)) or searches[0].skipped
+    raise Unreachable(f"Every search failed ({causes}). That says nothing of the evidence, so try again.")

@@ -1,0 +1,161 @@
+"""The payload of a research receipt: what was searched, read and quoted, and the figures that follow."""
+
+import datetime as dt
+from collections.abc import Iterator, Mapping
+from typing import Literal
+
+import msgspec
+from msgspec import Struct, structs
+
+from onrecord.proofs import receipts, weighing
+from onrecord.proofs.weighing import Criterion, Item, WeighedCriterion, Weight
+from onrecord.records.fields import Data
+
+Stance = Literal["for", "against"]
+Rating = Literal["false", "likely false", "uncertain", "likely true", "true"]
+
+
+class Limits(Struct, frozen=True):
+    searches: int = 12
+    pages: int = 24
+    seconds: float = 300
+
+
+class ProviderFailure(Struct, frozen=True):
+    provider: str
+    cause: str
+
+
+class Search(Struct, frozen=True):
+    """`provider` is the one that answered. Where none did, `urls` is None, which is not an empty list."""
+
+    part: int
+    side: Stance
+    query: str
+    provider: str | None = None
+    urls: list[str] | None = None
+    failures: list[ProviderFailure] = []
+    skipped: str | None = None
+    """The limit that kept it from being made."""
+
+
+class Visit(Struct, frozen=True):
+    """A page that a search named. It has a hash if it was read, and a failure if that was tried in vain."""
+
+    url: str
+    sha256: str | None = None
+    copy_of: str | None = None
+    failure: str | None = None
+
+
+class Passage(Struct, frozen=True, kw_only=True):
+    """Words from a page that bear on one part, which is numbered from 1."""
+
+    part: int
+    url: str
+    quote: str
+    stance: Stance | None = None
+    labelled_by: Literal["model", "user"] | None = None
+    """Set with no stance, it means that the passage was read and passed over."""
+    title: str | None
+    publisher: str | None
+    published: dt.date | None
+    before_starts: bool | None
+    page_sha256: str
+    domain: str
+    """The registered domain of the page or, for a copy, of its original."""
+    also_at: list[str] = []
+
+
+class Research(Struct, frozen=True, kw_only=True):
+    """`ledger` and `starts` are None for a claim, and `rating` for a bet."""
+
+    ledger: str | None
+    kind: Literal["research"]
+    id: str
+    statement: str
+    parts: list[str]
+    date: dt.date
+    starts: dt.date | None
+    by_author: bool
+    limits: Limits
+    providers: list[str]
+    model: str | None
+    served_model: str | None
+    model_failures: list[str]
+    searches: list[Search]
+    pages: list[Visit]
+    passages: list[Passage]
+    # All that follows is derived by `weighed`.
+    complete: bool = False
+    criteria: list[WeighedCriterion] = []
+    overall: Weight | None = None
+    weakest: int | None = None
+    without_evidence: list[int] = []
+    rating: Rating | None = None
+
+    def receipt(self) -> Data:
+        """As JSON holds it, for `verify`."""
+        return receipts.unstamped(msgspec.to_builtins(self))
+
+    def on(self, part: int) -> Iterator[tuple[int, Passage]]:
+        """The passages on one part, each with its index among all of them."""
+        return ((index, each) for index, each in enumerate(self.passages) if each.part == part)
+
+
+def rating(base: float) -> Rating:
+    share = round(base, 12)  # only sheds float error at a boundary
+    if share < 0.1:
+        return "false"
+    if share <= 0.3:
+        return "likely false"
+    if share <= 0.7:
+        return "uncertain"
+    return "likely true" if share <= 0.9 else "true"
+
+
+def weighed(research: Research) -> Research:
+    """With its figures worked out afresh from its passages."""
+    criteria = [
+        Criterion(text, tuple(_items(research, part))) for part, text in enumerate(research.parts, start=1)
+    ]
+    figures = weighing.weigh(research.ledger or "", research.id, criteria)
+    is_claim = research.ledger is None
+    return structs.replace(
+        research,
+        complete=all(each.urls is not None for each in research.searches)
+        and not any(each.failure for each in research.pages)
+        and not research.model_failures,
+        criteria=figures.criteria,
+        overall=figures.overall,
+        weakest=figures.weakest,
+        without_evidence=figures.without_evidence,
+        rating=rating(figures.overall.base) if is_claim and figures.overall else None,
+    )
+
+
+def _items(research: Research, part: int) -> Iterator[Item]:
+    for index, passage in research.on(part):
+        if passage.stance:
+            yield Item(
+                source=f"passage-{index + 1}",
+                stance=passage.stance,
+                domain=passage.domain,
+                quote_sha256=weighing.quote_key(passage.quote),
+                by_author=research.by_author,
+                checked=True,
+            )
+
+
+def labelled_by_user(research: Research, stances: Mapping[int, Stance | None]) -> Research:
+    """`stances` is keyed by the passages' indices."""
+    passages = [
+        structs.replace(each, stance=stances[index], labelled_by="user") if index in stances else each
+        for index, each in enumerate(research.passages)
+    ]
+    return weighed(structs.replace(research, passages=passages))
+
+
+def replays(claimed: Data) -> bool:
+    research = msgspec.convert(claimed, Research)
+    return weighed(research) == research

@@ -1,0 +1,141 @@
+"""Searches for and against each part of a question, and reads the pages, all within set limits."""
+
+import math
+import re
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import zip_longest
+from typing import NamedTuple, TypeVar
+from urllib.parse import parse_qsl, urlencode
+
+from msgspec import structs
+
+from onrecord.proofs.research import Limits, ProviderFailure, Search, Stance
+from onrecord.records.addresses import holds_login
+from onrecord.records.fields import LONGEST_LINE, URL_PATTERN
+from onrecord.records.wording import plural, printable
+from onrecord.remote import quotes, searching
+from onrecord.remote.fetching import Forbidden, Unreachable, within
+from onrecord.remote.passages import keywords
+from onrecord.remote.searching import Provider
+
+T = TypeVar("T")
+AT_ONCE = 6
+SIDES: dict[Stance, str] = {"for": "", "against": " false OR denied OR delayed OR cancelled"}
+_TRACKING = re.compile(r"utm_\w+|fbclid|gclid")
+Notify = Callable[[str], object]
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+        self.cause = f"the limit of {seconds:g} seconds was reached"
+
+    @property
+    def left(self) -> float:
+        return self._end - time.monotonic()
+
+    def run(self, work: Callable[[], T], share: float = 1) -> T:
+        """`share` is how much of the remaining time the work may take."""
+        if self.left <= 0:
+            raise Unreachable(self.cause)
+        try:
+            return within(math.ceil(10 * self.left * share) / 10, work)
+        except Unreachable as error:
+            raise (Unreachable(self.cause) if self.left <= 0 else error) from None
+
+
+def search_all(
+    statement: str,
+    parts: Sequence[str],
+    providers: Sequence[Provider],
+    limits: Limits,
+    deadline: Deadline,
+    notify: Notify,
+) -> list[Search]:
+    """One at a time, since the free plans allow about one a second."""
+    planned = [
+        Search(number, side, keywords(part, statement) + words)
+        for number, part in enumerate(parts, start=1)
+        for side, words in SIDES.items()
+    ]
+    # A part is searched on both sides or on neither, since one side alone would tilt its figure.
+    most = min(len(planned), limits.searches - limits.searches % len(SIDES))
+    order, made = list(providers), []
+    for count, search in enumerate(planned, start=1):
+        if count > most:
+            made.append(
+                structs.replace(search, skipped=f"the limit of {limits.searches} searches was reached")
+            )
+        elif deadline.left <= 0:
+            made.append(structs.replace(search, skipped=deadline.cause))
+        else:
+            notify(f"Search {count} of {most}: {search.query}")
+            made.append(_answered(search, order, deadline))
+    return made
+
+
+def _answered(search: Search, order: list[Provider], deadline: Deadline) -> Search:
+    """A provider that fails goes to the back of `order`, so that later searches do not wait for it."""
+    failures = []
+    for provider in list(order):
+        try:
+            # One that hangs must leave time for the next, and for the pages.
+            urls = deadline.run(partial(searching.search, provider, search.query), share=0.5)
+        except Unreachable as error:
+            failures.append(ProviderFailure(provider.name, str(error)))
+            order.append(order.pop(order.index(provider)))
+        else:
+            citable = [url.partition("#")[0] for url in urls if _can_be_cited(url)]
+            return structs.replace(search, provider=provider.name, urls=citable, failures=failures)
+    return structs.replace(search, failures=failures)
+
+
+def _can_be_cited(url: str) -> bool:
+    is_address = len(url) <= LONGEST_LINE and re.fullmatch(URL_PATTERN, url) and printable(url) == url
+    return bool(is_address) and not holds_login(url)
+
+
+def addresses_in(searches: Sequence[Search]) -> list[str]:
+    """Each page once: every search's first result, then every second, so that a limit favours no side."""
+    first: dict[str, str] = {}
+    for rank in zip_longest(*(search.urls or () for search in searches)):
+        for url in filter(None, rank):
+            first.setdefault(_page_of(url), url)
+    return list(first.values())
+
+
+def _page_of(url: str) -> str:
+    place, _, query = url.partition("://")[2].partition("?")
+    host, _, path = place.partition("/")
+    kept = [pair for pair in parse_qsl(query, keep_blank_values=True) if not _TRACKING.fullmatch(pair[0])]
+    return f"{host.lower().removeprefix('www.')}/{path.rstrip('/')}?{urlencode(kept)}"
+
+
+class Fetches(NamedTuple):
+    """Both are keyed by address."""
+
+    pages: dict[str, quotes.Page]
+    failures: dict[str, str]
+
+
+def read_all(urls: Sequence[str], allow_private: bool, deadline: Deadline, notify: Notify) -> Fetches:
+    fetches = Fetches({}, {})
+    if urls:
+        notify(f"Reading {plural(len(urls), 'page')}.")
+    pool = ThreadPoolExecutor(AT_ONCE)
+    try:
+        futures = {url: pool.submit(deadline.run, partial(quotes.read, url, allow_private)) for url in urls}
+        for count, (url, future) in enumerate(futures.items(), start=1):
+            try:
+                fetches.pages[url] = future.result()
+            except Forbidden:
+                fetches.failures[url] = "it leads to a private address"
+            except Unreachable as error:
+                fetches.failures[url] = str(error)
+            notify(f"Page {count} of {len(urls)}: {url}")
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return fetches
