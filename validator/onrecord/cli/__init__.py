@@ -13,25 +13,42 @@ from onrecord.engine.findings import Refused
 from onrecord.errors import CannotRun, Stop, did_you_mean
 from onrecord.reports.findings import refusal
 
-# A module loads only when its command runs, so `check` pays nothing for the site or the network.
-MODULES = {
-    "checking": ("check", "audit", "explain"),
-    "showing": ("list", "show", "seals", "brief"),
-    "setup": ("init", "refresh", "acknowledge", "hook", "completion"),
-    "bets": ("new", "amend", "deprecate", "redate"),
-    "resolving": ("resolve",),
-    "research": ("research",),
-    "sources": ("source", "weigh"),
-    "rounds": ("key", "round"),
-    "forecasts": ("forecast", "reveal"),
-    "scores": ("score",),
-    "transfer": ("import", "export"),
-    "proofs": ("receipt", "verify", "checkpoint", "authority", "edition"),
-    "site": ("build", "serve"),
-    "github": ("intake", "github"),
-    "demo": ("demo",),
+# Each job's commands, with the module that holds each. A module loads only when its command runs, so
+# `check` pays nothing for the site or the network.
+JOBS = {
+    "Every day": {
+        "new": "bets",
+        "forecast": "forecasts",
+        "resolve": "resolving",
+        "list": "showing",
+        "show": "showing",
+        "score": "scores",
+        "check": "checking",
+    },
+    "Starting out": {"demo": "demo", "init": "setup", "serve": "site", "build": "site", "github": "github"},
+    "Evidence": {"research": "research", "source": "sources", "weigh": "sources"},
+    "Looking after bets": {"reveal": "forecasts", "amend": "bets", "deprecate": "bets", "redate": "bets"},
+    "Guides and agents": {"brief": "showing", "explain": "checking"},
+    "Rounds": {"round": "rounds", "key": "rounds"},
+    "Moving data": {"import": "transfer", "export": "transfer"},
+    "Proofs": {
+        "receipt": "proofs",
+        "verify": "proofs",
+        "seals": "showing",
+        "audit": "checking",
+        "checkpoint": "proofs",
+        "edition": "proofs",
+    },
+    "Maintaining a ledger": {
+        "refresh": "setup",
+        "acknowledge": "setup",
+        "authority": "proofs",
+        "intake": "github",
+        "hook": "setup",
+        "completion": "setup",
+    },
 }
-_HOMES = {name: module for module, names in MODULES.items() for name in names}
+_HOMES = {name: module for commands in JOBS.values() for name, module in commands.items()}
 
 
 class Commands(click.Group):
@@ -45,6 +62,15 @@ class Commands(click.Group):
             ctx.fail(f"There is no command `{cmd_name}`.{did_you_mean(cmd_name, _HOMES)}")
         members = vars(import_module(f"{__name__}.{_HOMES[cmd_name]}")).values()
         return next(each for each in members if isinstance(each, click.Command) and each.name == cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        widest = max(map(len, _HOMES))
+        for job, names in JOBS.items():
+            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(name.ljust(widest), each.get_short_help_str(200)) for name, each in commands.items()]
+                )
 
     def invoke(self, ctx: click.Context) -> Any:
         # Click would end these with exit 1, which here means that the ledger is at fault.
