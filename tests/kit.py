@@ -20,6 +20,7 @@ AFTER = "2028-01-04T12:00:00Z"
 SALT = "000102030405060708090a0b0c0d0e0f"
 BETS = ("ferry", "otter", "tram", "clock")
 COMMAND = (sys.executable, "-m", "onrecord")
+NOT_P = {"seal", "ps", "quantiles", "dates", "withdrawn"}
 CLOCKLESS = {"explain", "hook", "completion"}
 
 
@@ -162,6 +163,10 @@ class Repo:
             id, run, resolution={k: v for k, v in resolution.items() if v is not None}, overturned=earlier
         )
 
+    def grade(self, id="ferry", outcome="confirmed", by="author", **fields):
+        run, earlier = self.work(by), self.read(f"predictions/{id}").get("grades", [])
+        self.touch(id, run, grades=[*earlier, {"outcome": outcome, "date": self.today, "run": run, **fields}])
+
     def amend(self, id="ferry", by="editor", was=None, date=None, **fields):
         run, bet = self.work(by), self.read(f"predictions/{id}")
         was = {name: bet.get(name) for name in fields} if was is None else was
@@ -178,7 +183,8 @@ class Repo:
         name = f"forecasts/{id}/{by}"
         earlier = self.read(name)["forecasts"] if self.path(name).exists() else []
         self.write(
-            name, forecasts=[*earlier, {"at": self.now, **({} if "seal" in entry else {"p": 0.7}), **entry}]
+            name,
+            forecasts=[*earlier, {"at": self.now, **({} if entry.keys() & NOT_P else {"p": 0.7}), **entry}],
         )
 
     def round(self, id="12", by="owner", **fields):

@@ -86,7 +86,7 @@ def test_commands_on_one_branch_share_a_run(repo):
             for x in ("3. 4. 2028", "Mon 03/04/2028", "030428")
         ],
         ((*NEW, "--title", "arrow\x1b[D"), 2, "control character"),
-        ((*NEW, "--resolve-by", "Dec 2028"), 2, "not a whole date"),
+        ((*NEW, "--resolve-by", "3 Dec"), 2, "not a whole date"),
         ((*NEW, "--resolve-by", "2027-01-01"), 1, "backdated-bet"),
         ((*NEW, "--resolve-by", "2028-01-01", "--priority", "nan"), 1, "must be a number"),
         ((*NEW, "../escape", "--resolve-by", "2028-01-01"), 2, "not an id"),

@@ -170,7 +170,9 @@ def test_enter_takes_the_suggested_outcome_and_a_wrong_quote_is_asked_for_again(
 
 
 def test_guided_new_and_forecast_ask_again(repo):
-    typed_at(repo, ["new", "boat", *CHECKER], ["It floats.", "Seen.", "", "1 Jan 2020", "1 Jan 2029", "", ""])
+    typed_at(
+        repo, ["new", "boat", *CHECKER], ["It floats.", "Seen.", "", "1 Jan 2020", "1 Jan 2029", *[""] * 5]
+    )
     typed_at(repo, ["forecast", *CHECKER], ["nonsense", "boat", "70", "70%"])
     assert repo.read("forecasts/boat/checker")["forecasts"][0]["p"] == 0.7
 

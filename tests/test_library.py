@@ -30,7 +30,7 @@ def test_the_manuals_examples_run(tmp_path, monkeypatch):
     with chdir(tmp_path):
         for example in examples:
             exec(example.replace("datetime.date.today()", repr(TIME.date())), names)
-    assert len(examples) == 3 and names["checker"].bet("ferry").status == "confirmed"
+    assert len(examples) == 4 and names["checker"].bet("ferry").status == "confirmed"
 
 
 def test_the_manual_names_all_that_is_public():
@@ -87,8 +87,8 @@ def test_an_edit_reads_its_own_writes(repo):
 @pytest.mark.parametrize(
     ("job", "rule"),
     [
-        (lambda edit: edit.forecast("ferry", 70), "schema"),
-        (lambda edit: edit.forecast("ferry", float("nan")), "schema"),
+        (lambda edit: edit.forecast("ferry", 70), "request"),
+        (lambda edit: edit.forecast("ferry", float("nan")), "request"),
         (lambda edit: edit.forecast("ferry", 70, sealed=True), "request"),
         (lambda edit: edit.forecast("fery", 0.7), "request"),
         (lambda edit: edit.new("../../escape", **TERMS), "request"),

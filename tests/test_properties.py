@@ -30,7 +30,7 @@ from onrecord.records.ledger import Ledger
 from onrecord.records.rounds import Round
 from onrecord.records.settings import Settings
 from onrecord.records.trees import Folder, Memory
-from onrecord.remote import github
+from onrecord.remote import issues
 from onrecord.reports.findings import as_text
 from test_transfer import CLEAN, FATEBOOK, metaculus_zip
 
@@ -288,7 +288,7 @@ def test_fuzzed_ballots_never_become_another_vote(election, data):
         [{"id": 1, "user": {"login": "voter"}, **times, "body": ballots.MARK + sealed}]
     ).encode()
     try:
-        counts = ballots.tally(github.postings_in("f", data.draw(st.just(page) | damaged(page))), *election)
+        counts = ballots.tally(issues.postings_in("f", data.draw(st.just(page) | damaged(page))), *election)
     except Stop:
         return
     assert counts["votes_a"] <= 1 and counts["votes_b"] <= (b'"b"' in inside)

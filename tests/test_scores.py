@@ -28,7 +28,11 @@ def settle(repo, **outcomes):
 
 def test_the_contracts_forecast_seal():
     preimage = forecast_preimage(
-        "OUTGUESS", "why-query", "One sentence that can turn out false.", "house-model", Reveal(0.6, SALT)
+        "OUTGUESS",
+        "why-query",
+        "One sentence that can turn out false.",
+        "house-model",
+        Reveal(p=0.6, salt=SALT),
     )
     assert (
         hashlib.sha256(preimage.encode()).hexdigest()
@@ -119,6 +123,8 @@ def test_only_confirmed_and_refuted_bets_are_scored(repo):
         "overdue": 1,
         "confirmed": 0,
         "refuted": 0,
+        "answered": 0,
+        "annulled": 0,
         "ambiguous": 1,
         "withdrawn": 1,
         "deprecated": 1,

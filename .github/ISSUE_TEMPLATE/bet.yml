@@ -21,10 +21,32 @@ body:
     validations:
       required: true
   - type: input
+    id: asks
+    attributes:
+      label: Kind of answer
+      description: Leave it empty for yes or no. Otherwise write options such as Red; Green; Neither,
+        a range such as 0 to 10 %, or the word date.
+    validations:
+      required: false
+  - type: input
+    id: given
+    attributes:
+      label: Condition
+      description: If this does not happen, the bet is annulled.
+    validations:
+      required: false
+  - type: input
+    id: closes
+    attributes:
+      label: Last day for forecasts
+      description: By default it is the bet's last day.
+    validations:
+      required: false
+  - type: input
     id: forecast
     attributes:
       label: Your forecast
-      description: How likely it is to come true.
+      description: A probability such as 70%, shares such as Red=60% Green=40%, or rising numbers or dates.
       placeholder: 70%
     validations:
       required: false

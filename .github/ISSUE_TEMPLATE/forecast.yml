@@ -1,5 +1,5 @@
 name: Forecast
-description: Say how likely an open bet is to come true.
+description: Say what you expect of an open bet.
 title: Forecast
 body:
   - type: markdown
@@ -17,7 +17,8 @@ body:
     id: forecast
     attributes:
       label: Your forecast
-      description: How likely it is to come true.
+      description: A probability such as 70%, shares such as Red=60% Green=40%, or rising numbers or dates.
+        Or write withdraw.
       placeholder: 70%
     validations:
       required: true

@@ -17,7 +17,8 @@ body:
     id: outcome
     attributes:
       label: Outcome
-      description: One of confirmed, refuted, ambiguous and withdrawn.
+      description: Write confirmed or refuted or, if the bet asks for an option, a number or a date, the
+        answer. It can also be annulled, ambiguous or withdrawn.
       placeholder: confirmed
     validations:
       required: true

@@ -43,3 +43,8 @@ def did_you_mean(word: str, known: Iterable[str], most: int = 1) -> str:
     """A sentence that offers the nearest known words, or nothing where none is near."""
     nearest = get_close_matches(word[:100].lower(), list(known), n=most, cutoff=0.55)
     return f" Did you mean {' or '.join(f'`{name}`' for name in nearest)}?" if nearest else ""
+
+
+def sentence(cause: object) -> str:
+    """A cause with its full stop, unless it ends in a question."""
+    return f"{cause}{'' if str(cause).endswith('?') else '.'}"

@@ -20,6 +20,7 @@ JOBS = {
         "new": "bets",
         "forecast": "forecasts",
         "resolve": "resolving",
+        "grade": "grading",
         "list": "showing",
         "show": "showing",
         "score": "scores",

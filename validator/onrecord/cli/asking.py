@@ -1,7 +1,7 @@
 """Questions in a terminal. Each answer is checked at once, and asked for again if it will not do."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
@@ -60,6 +60,29 @@ def ask_maybe(question: str, default: str = "", type: Typed = TEXT, vet: Vet | N
     """Enter gives the default."""
     optional = Typed(type.name, lambda typed: type.read(typed) if typed.strip() else "")
     return _prompt(question, vet, type=optional, default=default, show_default=bool(default))
+
+
+def ask_key(keys: Collection[str]) -> str:
+    """Waits for one of the keys, with no Enter."""
+    while (key := _pressed().lower()) not in keys:
+        if key in ("", "\x04"):
+            raise click.Abort
+    return key
+
+
+def _pressed() -> str:
+    if sys.platform == "win32":
+        return click.getchar()
+    import termios
+    import tty
+
+    # click.getchar would throw away a key that was pressed while the question was being printed.
+    before = termios.tcgetattr(sys.stdin)
+    try:
+        tty.setcbreak(sys.stdin, termios.TCSANOW)
+        return sys.stdin.read(1)
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
 
 
 def ask_several(question: str) -> tuple[str, ...]:

@@ -5,19 +5,26 @@ from typing import Any
 import click
 
 from onrecord.cli.asking import ask, ask_bet, ask_maybe, ask_several, interactive
-from onrecord.cli.options import DAY, ID, TEXT, completing, optional_bet, together
+from onrecord.cli.options import DAY, DEADLINE, ID, TEXT, completing, optional_bet, together
 from onrecord.cli.output import tell
+from onrecord.cli.questions import ask_kind, asks_from, asks_options, value_type
 from onrecord.cli.writing import conclude, writes
 from onrecord.editing.desk import Desk
 from onrecord.editing.edit import editing
 from onrecord.operations import bets, redating, trials
 from onrecord.operations.bets import Amend, Deprecate, NewBet, Wording
 from onrecord.records.bets import Prediction
+from onrecord.records.questions import question_for
+from onrecord.records.questions.base import Window
 
 wording_options = together(
     click.option("--statement", type=TEXT, help="One sentence that can turn out false."),
     click.option(
-        "--criterion", "criteria", type=TEXT, multiple=True, help="What must hold. Repeat for each."
+        "--criterion",
+        "criteria",
+        type=TEXT,
+        multiple=True,
+        help="What must hold; by default the statement. Repeatable.",
     ),
     click.option("--exclude", "excludes", type=TEXT, multiple=True, help="What does not count. Repeatable."),
     click.option(
@@ -34,7 +41,11 @@ reason_option = click.option("--reason", type=TEXT, help="Why. It stays on the r
 @click.command()
 @click.argument("id", required=False, type=ID)
 @wording_options
-@click.option("--resolve-by", type=DAY, help="The last day on which it can come true.")
+@click.option("--resolve-by", type=DEADLINE, help="Its last day, or a period such as `end of 2027`.")
+@click.option("--forecast", type=TEXT, metavar="VALUE", help="Your own forecast, such as 70%.")
+@asks_options
+@click.option("--given", type=TEXT, help="A condition. If it fails, the bet is annulled.")
+@click.option("--closes", type=DEADLINE, help="The last day for forecasts; by default the bet's own.")
 @click.option("--starts", type=DAY, help="Only later events count; by default today.")
 @click.option("--title", type=TEXT, help="A short name.")
 @click.option("--priority", type=float, help="Higher means that you rate it higher.")
@@ -51,19 +62,32 @@ def new(desk: Desk, **fields: Any) -> None:
 
 def _asked_for(desk: Desk, fields: dict[str, Any]) -> NewBet:
     guided = fields["statement"] is None
+    fields["asks"] = asks_from(fields)
     fields["statement"] = ask(fields["statement"], "--statement", "What do you predict, in one sentence?")
-    if not fields["criteria"]:
-        first = ask(None, "--criterion", "What must hold, that a stranger with a browser can decide?")
-        fields["criteria"] = (first, *ask_several("What else must hold?"))
+    if guided:
+        fields["criteria"] = fields["criteria"] or ask_several("What must hold, that a stranger can check?")
 
     def vet(day: Any) -> None:
-        request = NewBet(statement=fields["statement"], criteria=fields["criteria"], resolve_by=day)
-        trials.require(desk, bets.new, request, ("backdated-bet",))
+        trials.require(
+            desk, bets.new, NewBet(statement=fields["statement"], resolve_by=day), ("backdated-bet",)
+        )
 
-    fields["resolve_by"] = ask(fields["resolve_by"], "--resolve-by", "What is its last day?", DAY, vet=vet)
+    last_day = ask(fields["resolve_by"], "--resolve-by", "What is its last day?", DEADLINE, vet=vet)
+    fields |= {
+        "resolve_by": last_day,
+        "given": fields["given"] or None,
+        "forecast": fields["forecast"] or None,
+    }
     if guided:
         fields["excludes"] = fields["excludes"] or ask_several("What does not count?")
         fields["thesis"] = fields["thesis"] or ask_maybe("Why do you believe it? (or Enter to skip)") or None
+        fields["asks"] = fields["asks"] or ask_kind()
+        fields["given"] = (
+            fields["given"] or ask_maybe("Does it rest on a condition? (or Enter to skip)") or None
+        )
+        question = question_for(fields["asks"], Window(fields["starts"] or desk.read().today, last_day))
+        prompt = f"{question.prompt} (such as {question.example[:200]}, or Enter to skip)"
+        fields["forecast"] = fields["forecast"] or ask_maybe(prompt, type=value_type(question)) or None
     return NewBet(**fields)
 
 

@@ -13,7 +13,7 @@ from onrecord.cli.output import progress, tell
 from onrecord.editing import writer
 from onrecord.engine import gates
 from onrecord.environment import clock as clock
-from onrecord.errors import Stop
+from onrecord.errors import Stop, sentence
 from onrecord.records import typed
 from onrecord.records.addresses import holds_login
 from onrecord.records.bets import Prediction
@@ -36,7 +36,7 @@ class Typed(click.ParamType):  # type: ignore[type-arg]
         except typed.Unclear as error:
             self.fail(f"{error}. Write it as YYYY-MM-DD, or with the month's name.", param, ctx)
         except ValueError as error:
-            self.fail(f"{error}.", param, ctx)
+            self.fail(sentence(error), param, ctx)
 
 
 def _moment(text: str) -> Now:
@@ -59,6 +59,7 @@ LOGIN = Typed("login", lambda text: typed.shaped(text.strip().removeprefix("@"),
 SLUG = Typed("kind", lambda text: typed.shaped(text, Slug))
 ADDRESS = Typed("address", _address)
 DAY = Typed("date", typed.day)
+DEADLINE = Typed("date", typed.deadline)
 MOMENT = Typed("time", _moment)
 PROBABILITY = Typed("probability", typed.probability)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

@@ -11,10 +11,10 @@ from onrecord.cli.output import as_flags, tell
 from onrecord.cli.sources import ask_cite, source_options
 from onrecord.cli.writing import conclude, writes
 from onrecord.editing.desk import Desk
-from onrecord.editing.edit import editing
+from onrecord.editing.edit import Edit, editing
 from onrecord.engine.findings import refuse
 from onrecord.errors import Stop
-from onrecord.operations import resolving, trials
+from onrecord.operations import resolving, trials, verdicts
 from onrecord.operations.resolving import Resolve
 from onrecord.operations.sources import SEARCH
 from onrecord.records.bets import OUTCOMES, Prediction, Source
@@ -23,13 +23,15 @@ from onrecord.reports import story
 _OUTCOME = click.Choice(OUTCOMES, case_sensitive=False)
 _DESCRIBING = ("quote", "title", "kind", "published", "publisher", "archive_url")
 _OF_THE_RESOLVER = ("not-independent", "too-many-resolutions")
-_OF_THE_OUTCOME = ("refuted-early", "withdrawn-late")
+_OF_THE_OUTCOME = ("answer", "refuted-early", "withdrawn-late")
 _OF_THE_EVIDENCE = ("no-evidence", "evidence-kind", "evidence-too-old", "login-in-address", "schema")
 
 
 @click.command()
 @optional_bet
 @click.option("--outcome", type=_OUTCOME, help="How it came out.")
+@click.option("--answer", type=TEXT, help="The option, the number, the day or `later`.")
+@click.option("--agree", is_flag=True, help="Take the outcome and the answer from the author's grade.")
 @click.option("--note", "--reason", type=TEXT, help="Which case met which criterion, and how you checked.")
 @click.option(
     "--evidence", multiple=True, shell_complete=completing(Source), help="A recorded source's id. Repeatable."
@@ -49,20 +51,26 @@ def resolve(
     """
     ledger = desk.read()
     bet = ask_bet(id, ledger, OUTCOMES if flags["correct"] else ("overdue", "open"))
-    given = {name: flags.pop(name) for name in ("evidence", "criterion", "known_on", "correct")}
+    given = {
+        name: flags.pop(name) for name in ("evidence", "criterion", "known_on", "correct", "answer", "agree")
+    }
     if not url and flags["kind"] != SEARCH and any(flags[name] for name in _DESCRIBING):
         raise click.UsageError("Missing --url. The other flags describe a source, but not its address.")
-    request = Resolve(bet.id, outcome or "confirmed", note or "", **given)
-    guided = outcome is None and interactive()
+    request = Resolve(bet.id, outcome, note or "", **given)
+    undecided = not (outcome or request.answer or request.agree)
+    guided = undecided and interactive()
     if guided:
-        bars = trials.objections(desk, resolving.resolve, request, _OF_THE_RESOLVER)
+        bars = trials.objections(
+            desk, resolving.resolve, replace(request, outcome="ambiguous"), _OF_THE_RESOLVER
+        )
         refuse(bars, "You cannot resolve this bet now, whatever its outcome.")
     tell("\n".join(story.terms(ledger, bet)))
     if guided:
         request = _with_outcome(desk, bet, request)
     else:
         tell("\n".join([*story.criteria(bet), ""]))
-        ask(outcome, "--outcome", "How did it come out?")
+        if undecided:
+            raise click.UsageError(f"Missing {'--answer' if bet.asks else '--outcome'}. How did it come out?")
     if url or flags["kind"] == SEARCH:
         request = replace(request, sources=(ask_cite(url or "", quote_optional=True, **flags),))
     elif interactive() and not request.evidence and request.outcome != "withdrawn":
@@ -70,31 +78,64 @@ def resolve(
     request = replace(
         request, note=ask(note, "--note", "Which case met which criterion, and how did you check?")
     )
+    if interactive() and note is None:
+        request = _with_known_on(desk, bet, request)
     with editing(desk) as edit:
-        resolving.resolve(edit, request)
-    conclude(edit, f"{'Correct' if request.correct else 'Resolve'} {bet.id} as {request.outcome}")
+        resolution = resolving.resolve(edit, request)
+    conclude(edit, f"{'Correct' if request.correct else 'Resolve'} {bet.id} as {resolution.outcome}")
+    if not ledger.known_on(bet, resolution) and (
+        day := resolving.suggested_known_on(edit.ledger, bet, resolution)
+    ):
+        tell(
+            f"\nThe evidence was published on {day}. If the outcome was public by then, run this again with "
+            f"--known-on {day}, so that later forecasts do not count."
+        )
 
 
 def _with_outcome(desk: Desk, bet: Prediction, request: Resolve) -> Resolve:
-    held = []
+    ledger, held = desk.read(), []
     for text in story.criteria(bet):
         tell(text)
-        held.append(
-            ask(None, "", "Does it hold?", click.Choice(["yes", "no", "unclear"], case_sensitive=False))
-        )
-    suggested = resolving.suggested_outcome(held)
+        if not bet.asks:
+            answers = click.Choice(["yes", "no", "unclear"], case_sensitive=False)
+            held.append(ask(None, "", "Does it hold?", answers))
+    suggested = resolving.suggested_outcome(held) if held else None
+    if bet.grade:
+        tell(f"Its author graded it {ledger.verdict_in_words(bet, bet.grade)} (self-graded).")
     tell(f"Your answers point to: {suggested}.\n" if held else "")
 
-    def vet(outcome: Any) -> None:
-        trials.require(desk, resolving.resolve, replace(request, outcome=outcome), _OF_THE_OUTCOME)
+    def vet(said: verdicts.Said) -> None:
+        trial = replace(request, outcome=said.outcome, answer=said.answer)
+        trials.require(desk, resolving.resolve, trial, _OF_THE_OUTCOME)
 
-    outcome = ask(None, "", "How did it come out?", _OUTCOME, default=suggested if held else None, vet=vet)
+    words = [*(["the answer"] if bet.asks else []), *verdicts.outcomes_for(ledger, bet)]
+    verdict = Typed("outcome", lambda text: verdicts.read(ledger, bet, text))
+    question = f"How did it come out? ({', '.join(words)})"
+    outcome, answer = ask(None, "", question, verdict, default=suggested, vet=vet)
     criterion = request.criterion
     if outcome == "ambiguous" and len(bet.criteria) > 1:
         unclear = held.index("unclear") + 1 if "unclear" in held else None
         numbers = click.IntRange(1, len(bet.criteria))
         criterion = ask(criterion, "", "Which criterion is undecidable?", numbers, default=unclear)
-    return replace(request, outcome=outcome, criterion=criterion)
+    return replace(request, outcome=outcome, answer=answer, criterion=criterion)
+
+
+def _with_known_on(desk: Desk, bet: Prediction, request: Resolve) -> Resolve:
+    """It decides which forecasts count, so it is asked only where the bet has some, and is scored."""
+    trial = Edit(replace(desk, notify=str))
+    if request.known_on or not trial.ledger.forecasts_on(bet):
+        return request
+    resolution = resolving.resolve(trial, request)
+    if resolution.known_on or resolution.outcome not in trial.ledger.question(bet).outcomes:
+        return request
+
+    def vet(day: Any) -> None:
+        trials.require(desk, resolving.resolve, replace(request, known_on=day), ("date-order",))
+
+    suggested = resolving.suggested_known_on(trial.ledger, bet, resolution)
+    day_or_not = Typed("date", lambda text: "" if text.strip().lower() == "unknown" else DAY.read(text))
+    question = "On which day did the outcome become public? Later forecasts will not count. (or `unknown`)"
+    return replace(request, known_on=ask_maybe(question, str(suggested or ""), day_or_not, vet) or None)
 
 
 def _with_evidence(desk: Desk, request: Resolve, flags: dict[str, Any]) -> Resolve:

@@ -20,6 +20,7 @@ from onrecord.records import layout
 from onrecord.records.bets import Run
 from onrecord.records.change import Change, from_git
 from onrecord.records.fields import KeyPath, Record
+from onrecord.records.forecasts import Reveal
 from onrecord.records.ledger import Ledger, NoSettings
 from onrecord.records.parsing import Malformed, decode, parse
 from onrecord.records.trees import Memory
@@ -51,6 +52,8 @@ class Edit:
         """None stands for a deletion."""
         self.before_writing: list[Callable[[], object]] = []
         """Steps outside the ledger, such as keeping a secret, that only an accepted edit may take."""
+        self.secrets: dict[str, Reveal] = {}
+        """What opens each seal that it has made, which no vault holds until it is written."""
         self.warnings: list[Finding] = []
         self.branch_faults: list[Finding] = []
         """What the rules would say against the branch's earlier work, if it were submitted now."""

@@ -67,6 +67,10 @@ class Refused(AtFault):
         super().__init__("\n".join([consequence, *causes]))
         self.consequence, self.findings = consequence, findings
 
+    def __reduce__(self) -> tuple[type, tuple[str, list[Finding]]]:
+        """So that it can come back from another process."""
+        return type(self), (self.consequence, self.findings)
+
 
 def refuse(findings: Iterable[Finding], consequence: str) -> None:
     if errors := errors_in(findings):

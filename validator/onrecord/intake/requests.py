@@ -5,17 +5,19 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from onrecord.editing.desk import Desk
 from onrecord.editing.edit import Edit
-from onrecord.errors import AtFault, BadRequest, respelt
-from onrecord.operations import bets, forecasts, resolving
+from onrecord.errors import AtFault, BadRequest, respelt, sentence
+from onrecord.operations import bets, forecasts, grading, resolving, verdicts
 from onrecord.operations.sources import DEFAULT_KIND, SEARCH, Cite
 from onrecord.records import forms, typed
-from onrecord.records.bets import OUTCOMES, Outcome
+from onrecord.records.bets import Prediction
 from onrecord.records.fields import Id, Slug, Url
 from onrecord.records.forms import Form
+from onrecord.records.questions import read_asks
+from onrecord.records.questions.base import percent
 from onrecord.remote.fetching import Forbidden
 
 T = TypeVar("T")
@@ -46,7 +48,7 @@ class Request:
         except typed.Unclear as error:
             raise AtFault(f'In "{self.form.label(id)}", {error}. Write it as YYYY-MM-DD.') from None
         except ValueError as error:
-            raise AtFault(f'In "{self.form.label(id)}", {error}.') from None
+            raise AtFault(f'In "{self.form.label(id)}", {sentence(error)}') from None
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,8 @@ def carry_out(edit: Edit, request: Request, offline: bool) -> Done:
             return _forecast(edit, request)
         if request.form is forms.RESOLVE:
             return _resolve(edit, request, offline)
+        if request.form is forms.GRADE:
+            return _grade(edit, request)
         return _new(edit, request)
     except Forbidden:
         raise AtFault("The evidence is at a private address. Give one that anyone can open.") from None
@@ -81,30 +85,54 @@ def _as_field(name: str, value: str) -> str:
 
 
 def _forecast(edit: Edit, request: Request) -> Done:
-    bet, p = request.required("bet", _bet_id), request.required("forecast", typed.probability)
-    forecasts.forecast(edit, forecasts.Forecast(bet, p, request.optional("note", str)))
-    return Done(bet, f"Forecast {100 * p:.4g}% on {bet}")
+    bet, note = edit.ledger.need(Prediction, request.required("bet", _bet_id)), request.optional("note", str)
+    if request.required("forecast", str).lower().rstrip(".") in ("withdraw", "withdrawn"):
+        forecasts.withdraw(edit, forecasts.Withdraw(bet.id, note))
+        return Done(bet.id, f"Withdraw a forecast on {bet.id}")
+    value = _value(edit, request, bet)
+    forecasts.forecast(edit, forecasts.Forecast(bet.id, value, note))
+    return Done(bet.id, f"Forecast on {bet.id}" if bet.asks else f"Forecast {percent(value)} on {bet.id}")
+
+
+def _value(edit: Edit, request: Request, bet: Prediction) -> Any:
+    question = edit.ledger.question(bet)
+    return request.optional("forecast", lambda text: question.understand(text, edit.desk.notify))
 
 
 def _new(edit: Edit, request: Request) -> Done:
-    statement, p = request.required("statement", str), request.optional("forecast", typed.probability)
-    bet = bets.new(
-        edit,
-        bets.NewBet(
-            statement=statement,
-            criteria=request.optional("criteria", _items) or (statement,),
-            resolve_by=request.required("resolve_by", typed.day),
-        ),
+    asked = bets.NewBet(
+        statement=request.required("statement", str),
+        criteria=request.optional("criteria", _items) or (),
+        resolve_by=request.required("resolve_by", typed.deadline),
+        asks=request.optional("asks", read_asks),
+        given=request.optional("given", str),
+        closes=request.optional("closes", typed.deadline),
     )
-    if p is not None:
-        forecasts.forecast(edit, forecasts.Forecast(bet.id, p))
+    bet = bets.new(edit, asked)
+    edit.require_readable()
+    if (value := _value(edit, request, bet)) is not None:
+        forecasts.forecast(edit, forecasts.Forecast(bet.id, value))
     return Done(bet.id, f"Bet on {bet.id}")
 
 
+def _verdict(edit: Edit, request: Request) -> tuple[str, verdicts.Said]:
+    bet = edit.ledger.need(Prediction, request.required("bet", _bet_id))
+    return bet.id, request.required("outcome", lambda text: verdicts.read(edit.ledger, bet, text))
+
+
+def _grade(edit: Edit, request: Request) -> Done:
+    id, said = _verdict(edit, request)
+    note, known_on = request.optional("note", str), request.optional("known_on", typed.day)
+    grading.grade(edit, grading.GradeBet(id, said.outcome, said.answer, note, known_on=known_on))
+    return Done(id, f"Grade {id} as {said.outcome}")
+
+
 def _resolve(edit: Edit, request: Request, offline: bool) -> Done:
+    id, said = _verdict(edit, request)
     asked = resolving.Resolve(
-        bet=request.required("bet", _bet_id),
-        outcome=request.required("outcome", _outcome),
+        bet=id,
+        outcome=said.outcome,
+        answer=said.answer,
         note=request.required("note", str),
         sources=_cited(request, offline),
         criterion=request.optional("criterion", _ordinal),
@@ -135,14 +163,6 @@ def _bet_id(text: str) -> str:
     """A phone gives it a capital, and a reader may paste the address of its page."""
     in_address = re.search(r"/predictions/([^/?#.]+)", text)
     return typed.shaped((in_address[1] if in_address else text.strip("`")).lower(), Id)
-
-
-def _outcome(text: str) -> Outcome:
-    word = text.lower().rstrip(".")
-    for outcome, synonym in zip(OUTCOMES, ("yes", "no", "", ""), strict=True):
-        if word and word in (outcome, synonym):
-            return outcome
-    raise ValueError(f"`{text[:80]}` is not one of {', '.join(OUTCOMES)}")
 
 
 def _yes(text: str) -> bool:

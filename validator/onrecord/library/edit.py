@@ -2,10 +2,13 @@
 
 import datetime as dt
 import os
+import threading
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
+
+import msgspec
 
 from onrecord import environment
 from onrecord.editing import edit as editing
@@ -16,6 +19,7 @@ from onrecord.operations import (
     agents,
     bets,
     forecasts,
+    grading,
     importing,
     leads,
     redating,
@@ -28,6 +32,7 @@ from onrecord.operations.importing import Imported
 from onrecord.proofs import timestamps
 from onrecord.proofs.research import Research
 from onrecord.records.bets import Outcome
+from onrecord.records.questions import Asks
 from onrecord.records.rounds import Poll
 from onrecord.records.settings import Authority
 from onrecord.rules.shape import BAD_REQUEST
@@ -35,6 +40,8 @@ from onrecord.rules.shape import BAD_REQUEST
 Request = TypeVar("Request")
 Result = TypeVar("Result")
 Place = str | os.PathLike[str]
+Value = float | str | Mapping[str, float] | Iterable[float] | Iterable[dt.date]
+Answer = str | float | dt.date
 
 
 def _texts(given: Iterable[str]) -> tuple[str, ...]:
@@ -42,11 +49,26 @@ def _texts(given: Iterable[str]) -> tuple[str, ...]:
     return (given,) if isinstance(given, str) else tuple(given)
 
 
+def _asks(given: Mapping[str, object] | None) -> Any:
+    try:
+        return msgspec.convert(given, Asks | None)
+    except msgspec.ValidationError as error:
+        raise _refusal(f"`asks` is not a kind of question: {error}.") from None
+
+
+def _refusal(cause: str) -> Refused:
+    return Refused(
+        "This cannot be done.", [Finding(BAD_REQUEST.name, "error", "data", cause, BAD_REQUEST.fix)]
+    )
+
+
 class Edit:
     """Made by `Ledger.edit`. Each call sees what the earlier ones wrote."""
 
     def __init__(self, edit: editing.Edit) -> None:
         self._edit, self._has_ended = edit, False
+        self._turn = threading.RLock()
+        """Threads may share an edit, and then take turns."""
 
     @property
     def warnings(self) -> list[Finding]:
@@ -54,17 +76,16 @@ class Edit:
         return self._edit.warnings
 
     def _do(self, operation: Callable[[editing.Edit, Request], Result], request: Request) -> Result:
-        if self._has_ended:
-            raise CannotRun("This edit has ended, so it can take nothing more. Begin another.")
         try:
-            with self._edit.all_or_nothing():
+            with self._turn, self._edit.all_or_nothing():
+                if self._has_ended:
+                    raise CannotRun("This edit has ended, so it can take nothing more. Begin another.")
                 result = operation(self._edit, request)
                 self._edit.require_readable()
         except Refused:
             raise
         except (AtFault, BadRequest) as error:
-            finding = Finding(BAD_REQUEST.name, "error", "data", str(error), BAD_REQUEST.fix)
-            raise Refused("This cannot be done.", [finding]) from None
+            raise _refusal(str(error)) from None
         return result
 
     def new(
@@ -72,8 +93,12 @@ class Edit:
         id: str | None = None,
         *,
         statement: str,
-        criteria: Iterable[str],
+        criteria: Iterable[str] = (),
         resolve_by: dt.date,
+        asks: Mapping[str, object] | None = None,
+        given: str | None = None,
+        closes: dt.date | None = None,
+        forecast: Value | None = None,
         starts: dt.date | None = None,
         excludes: Iterable[str] = (),
         evidence_kinds: Iterable[str] = (),
@@ -83,12 +108,16 @@ class Edit:
         horizon: str | None = None,
         tags: Iterable[str] = (),
     ) -> str:
-        """Writes a bet. Returns its id."""
+        """Writes a bet. `asks` is as a record holds it, and is absent for yes or no. Returns its id."""
         request = bets.NewBet(
             id=id,
             statement=statement,
             criteria=_texts(criteria),
             resolve_by=resolve_by,
+            asks=_asks(asks),
+            given=given,
+            closes=closes,
+            forecast=forecast,
             starts=starts,
             excludes=_texts(excludes),
             evidence_kinds=_texts(evidence_kinds),
@@ -103,7 +132,7 @@ class Edit:
     def forecast(
         self,
         bet: str,
-        value: float,
+        value: Value,
         *,
         note: str | None = None,
         sealed: bool = False,
@@ -111,10 +140,14 @@ class Edit:
         name: str | None = None,
         bot: bool = False,
     ) -> str:
-        """Gives a probability, from 0 to 1. Returns the forecaster's id."""
+        """Gives a probability, the options' shares, quantiles or dates. Returns the forecaster's id."""
         vault = environment.vault(self._edit.ledger) if sealed else None
         request = forecasts.Forecast(bet, value, note, forecasts.Persona(forecaster, name, bot), vault)
         return self._do(forecasts.forecast, request).forecaster
+
+    def withdraw(self, bet: str, *, note: str | None = None, forecaster: str | None = None) -> None:
+        """Withdraws your standing forecast, which then earns and loses no more points."""
+        self._do(forecasts.withdraw, forecasts.Withdraw(bet, note, forecasts.Persona(forecaster)))
 
     def ask_model(
         self, bet: str | None = None, *, endpoint: str | None = None, sealed: bool = False
@@ -161,17 +194,34 @@ class Edit:
     def resolve(
         self,
         bet: str,
-        outcome: Outcome,
+        outcome: Outcome | None = None,
         *,
         note: str,
+        answer: Answer | None = None,
+        agree: bool = False,
         evidence: Iterable[str] = (),
         criterion: int | None = None,
         known_on: dt.date | None = None,
         correct: bool = False,
     ) -> None:
-        """Resolves a bet. `evidence` holds the ids of sources."""
-        request = resolving.Resolve(bet, outcome, note, _texts(evidence), (), criterion, known_on, correct)
+        """Resolves a bet by an outcome, an answer, or the author's grade. `evidence` holds sources' ids."""
+        request = resolving.Resolve(
+            bet, outcome, note, _texts(evidence), (), criterion, known_on, correct, answer, agree
+        )
         self._do(resolving.resolve, request)
+
+    def grade(
+        self,
+        bet: str,
+        outcome: Outcome | None = None,
+        *,
+        answer: Answer | None = None,
+        note: str | None = None,
+        evidence: Iterable[str] = (),
+        known_on: dt.date | None = None,
+    ) -> None:
+        """Gives your own verdict on a bet that you wrote."""
+        self._do(grading.grade, grading.GradeBet(bet, outcome, answer, note, _texts(evidence), known_on))
 
     def amend(
         self,

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from onrecord import environment
 from onrecord.editing import edit as editing
@@ -48,8 +51,13 @@ class Bet:
     starts: dt.date | None
     resolve_by: dt.date | None
     tags: tuple[str, ...]
-    forecasts: dict[str, float | None]
-    """Each forecaster's latest probability, or None where there is none to see."""
+    asks: dict[str, Any] | None
+    """As its record holds it. None for yes or no."""
+    given: str | None
+    closes: dt.date | None
+    answer: str | None
+    forecasts: dict[str, Any]
+    """Each forecaster's latest probability, shares, quantiles or dates; None where there is none to see."""
 
 
 def open(
@@ -201,5 +209,9 @@ def _viewed(ledger: records.Ledger, bet: Prediction) -> Bet:
         starts=ledger.starts(bet),
         resolve_by=bet.resolve_by,
         tags=bet.tags,
-        forecasts={file.forecaster: ledger.latest(file).known_p for file in ledger.forecasts_on(bet)},
+        asks=msgspec.to_builtins(bet.asks),
+        given=bet.given,
+        closes=bet.closes,
+        answer=bet.resolution.answer if bet.resolution else None,
+        forecasts={file.forecaster: ledger.latest(file).value for file in ledger.forecasts_on(bet)},
     )

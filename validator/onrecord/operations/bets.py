@@ -1,13 +1,16 @@
 """Writing, amending and deprecating a bet."""
 
 import datetime as dt
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 
 from onrecord.editing import drafts
 from onrecord.editing.edit import Edit
 from onrecord.editing.naming import Models, RunKind, run_for, slug
 from onrecord.errors import AtFault, BadRequest
+from onrecord.operations import forecasts
 from onrecord.records.bets import Amendment, Deprecation, Prediction, Was
+from onrecord.records.fields import Data
+from onrecord.records.questions import Asks
 from onrecord.records.roles import defaults_of
 
 
@@ -15,8 +18,12 @@ from onrecord.records.roles import defaults_of
 class NewBet:
     id: str | None = None
     statement: str
-    criteria: tuple[str, ...]
+    criteria: tuple[str, ...] = ()
+    """By default the statement."""
     resolve_by: dt.date
+    asks: Asks | None = None
+    given: str | None = None
+    closes: dt.date | None = None
     starts: dt.date | None = None
     excludes: tuple[str, ...] = ()
     evidence_kinds: tuple[str, ...] = ()
@@ -25,13 +32,23 @@ class NewBet:
     priority: float | None = None
     horizon: str | None = None
     tags: tuple[str, ...] = ()
+    forecast: object = None
+    """The author's own, in any form that a `Forecast` takes."""
 
 
 def new(edit: Edit, request: NewBet) -> Prediction:
     id = request.id or edit.free_id(Prediction, slug(request.title or request.statement) or "bet")
-    terms = asdict(replace(request, id=id, starts=request.starts or edit.ledger.today))
+    terms: Data = vars(request) | {
+        "id": id,
+        "starts": request.starts or edit.ledger.today,
+        "criteria": request.criteria or (request.statement,),
+    }
+    said = terms.pop("forecast")
     bet = Prediction(run=run_for(edit, f"write {id}", "authoring"), **terms)
     edit.create(bet)
+    if said is not None:
+        edit.require_readable()
+        forecasts.forecast(edit, forecasts.Forecast(id, said))
     return bet
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from onrecord.editing.edit import Edit
 from onrecord.errors import BadRequest
-from onrecord.records.bets import Lead, Prediction, Resolution, Run
+from onrecord.records.bets import Lead, Prediction, Run, Verdict
 from onrecord.records.change import Change
 
 
@@ -35,7 +35,7 @@ def redate(edit: Edit, request: Redate) -> list[str]:
             continue
         edit.put(bet, (*at, "date"), today)
         # The outcome was known by the old date, so forecasts that were made since must still not count.
-        if isinstance(act, Resolution) and act.date and act.date < today and not act.known_on:
+        if isinstance(act, Verdict) and act.date and act.date < today and not ledger.known_on(bet, act):
             edit.put(bet, (*at, "known_on"), act.date)
     return [path for path, content in edit.contents.items() if content != before.get(path)]
 

@@ -7,19 +7,26 @@ from typing import Literal
 
 from onrecord.editing import drafts
 from onrecord.editing.edit import Edit
-from onrecord.errors import AtFault, setting
-from onrecord.operations import sources
+from onrecord.errors import AtFault, BadRequest, setting
+from onrecord.operations import sources, verdicts
 from onrecord.operations.bets import merged_bet, require_undeprecated, review
 from onrecord.operations.sources import Citation, Cite
 from onrecord.records.bets import Outcome, Prediction, Resolution, Source
+from onrecord.records.ledger import Ledger
+from onrecord.scoring.hindsight import made_since, published_on
 
 Holds = Literal["yes", "no", "unclear"]
+NO_HISTORY = (
+    "If that resolution is your own draft, undo it by hand: with no full history of a branch named main, "
+    "all that is stored here counts as merged."
+)
 
 
 @dataclass(frozen=True)
 class Resolve:
     bet: str
-    outcome: Outcome
+    outcome: Outcome | None
+    """None where `answer` or `agree` gives it."""
     note: str
     evidence: tuple[str, ...] = ()
     """The ids of recorded sources."""
@@ -28,11 +35,15 @@ class Resolve:
     criterion: int | None = None
     known_on: dt.date | None = None
     correct: bool = False
+    answer: object = None
+    agree: bool = False
+    """Takes the outcome and the answer from the author's grade."""
 
 
 def resolve(edit: Edit, request: Resolve) -> Resolution:
     """It replaces a verdict that this branch holds, and that is not merged."""
     bet = _resolvable(edit, request)
+    outcome, answer = _said(edit, bet, request)
     citations = [sources.cited(edit, _completed(each, bet, request.note)) for each in request.sources]
     # Others may have written while the pages were fetched.
     bet = drafts.take_back(edit, _resolvable(edit, request), keep=request.evidence)
@@ -40,18 +51,30 @@ def resolve(edit: Edit, request: Resolve) -> Resolution:
     evidence = [edit.ledger.need(Source, id).id for id in request.evidence]
     evidence += [sources.record(edit, citation, run) for citation in citations]
     resolution = Resolution(
-        outcome=request.outcome,
+        outcome=outcome,
+        answer=answer,
         date=edit.ledger.today,
         run=run,
         evidence=tuple(dict.fromkeys(evidence)),
         note=request.note,
         criterion=request.criterion,
-        known_on=request.known_on,
+        known_on=request.known_on or edit.ledger.question(bet).known_on(answer),
     )
     edit.put(bet, ("resolution",), resolution)
     if bet.resolution:
         edit.append(bet, ("overturned",), bet.resolution)
     return resolution
+
+
+def _said(edit: Edit, bet: Prediction, request: Resolve) -> verdicts.Said:
+    if not request.agree:
+        return verdicts.settled(edit.ledger, bet, request.outcome, request.answer)
+    agree = setting("agree", True)
+    if request.outcome or request.answer is not None:
+        raise BadRequest(f"With {agree}, the author's grade gives the outcome and the answer. Give neither.")
+    if not bet.grade:
+        raise AtFault(f"{bet.id} has no grade to agree with. Leave out {agree}, and say how it came out.")
+    return verdicts.Said(bet.grade.outcome, bet.grade.answer)
 
 
 def _resolvable(edit: Edit, request: Resolve) -> Prediction:
@@ -61,7 +84,8 @@ def _resolvable(edit: Edit, request: Resolve) -> Prediction:
     require_undeprecated(bet)
     correct = setting("correct", True)
     if bet.resolution and not request.correct:
-        raise AtFault(f"{bet.id} is already {bet.resolution.outcome}. To overturn that, add {correct}.")
+        message = f"{bet.id} is already {bet.resolution.outcome}. To overturn that, add {correct}."
+        raise AtFault(message if edit.so_far or edit.desk.against else f"{message} {NO_HISTORY}")
     if request.correct and not bet.resolution:
         raise AtFault(f"{bet.id} has no resolution to correct. Leave out {correct}.")
     return bet
@@ -79,3 +103,9 @@ def suggested_outcome(criteria: Sequence[Holds]) -> Outcome:
     if "no" in criteria:
         return "refuted"
     return "ambiguous" if "unclear" in criteria else "confirmed"
+
+
+def suggested_known_on(ledger: Ledger, bet: Prediction, resolution: Resolution) -> dt.date | None:
+    """The day of the earliest evidence, where that would keep any forecast from counting."""
+    day = published_on(ledger, bet, resolution)
+    return day if day and made_since(ledger, bet, resolution, day) else None

@@ -41,6 +41,7 @@ _LEFT_OUT: dict[type, tuple[str, ...]] = {
 _KIND_OF_ITEM = {
     "amendments": "amendment",
     "leads": "lead",
+    "grades": "grade",
     "deprecated": "deprecation",
     "acknowledged": "acknowledgement",
 }

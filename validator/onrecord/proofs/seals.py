@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+import msgspec
 import rfc8785
 
 from onrecord.records.bets import Prediction
@@ -41,7 +42,9 @@ def revealed_preimage(ledger: str, round: Round) -> str | None:
 
 def forecast_preimage(ledger: str, prediction: str, statement: str, forecaster: str, reveal: Reveal) -> str:
     bound = {"ledger": ledger, "prediction": prediction, "statement": statement, "forecaster": forecaster}
-    return canonical({**bound, "p": reveal.p, "note": reveal.note or "", "salt": reveal.salt})
+    return canonical(
+        {**bound, **msgspec.to_builtins(reveal.stated), "note": reveal.note or "", "salt": reveal.salt}
+    )
 
 
 def sealed_statement(ledger: str, bet: Prediction, forecaster: str, entry: Entry) -> str | None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, get_origin
 
 from msgspec import UNSET, Meta, UnsetType, defstruct, structs
 
+from onrecord.records.fields import OUTCOMES as OUTCOMES
 from onrecord.records.fields import (
     Date,
     Hash,
@@ -22,7 +23,9 @@ from onrecord.records.fields import (
     Text,
     Url,
 )
+from onrecord.records.fields import Outcome as Outcome
 from onrecord.records.identity import same_login
+from onrecord.records.questions import Asks
 from onrecord.records.roles import (
     Amendable,
     AppendOnly,
@@ -35,8 +38,7 @@ from onrecord.records.roles import (
     fields_with,
 )
 
-Outcome = Literal["confirmed", "refuted", "ambiguous", "withdrawn"]
-OUTCOMES: tuple[Outcome, ...] = ("confirmed", "refuted", "ambiguous", "withdrawn")
+GradeOutcome = Literal["confirmed", "refuted", "answered", "annulled", "ambiguous"]
 STATUSES = ("open", "overdue", *OUTCOMES, "deprecated")
 
 
@@ -92,12 +94,28 @@ class Resolution(Part, frozen=True, kw_only=True):
     """How a bet came out. Only an imported one may lack `date` or `note`."""
 
     outcome: Outcome
+    answer: Line | None = None
     date: Date | None = None
     run: Id
     evidence: tuple[Id, ...] = ()
     note: Note | None = None
     criterion: Positive | None = None
     known_on: Date | None = None
+
+
+class Grade(Part, frozen=True, kw_only=True):
+    """The author's own verdict. It is no resolution, and changes no status."""
+
+    outcome: GradeOutcome
+    answer: Line | None = None
+    date: Date
+    run: Id
+    evidence: tuple[Id, ...] = ()
+    note: Note | None = None
+    known_on: Date | None = None
+
+
+Verdict = Resolution | Grade
 
 
 class Quoted(Part, frozen=True):
@@ -142,12 +160,17 @@ class Lead(Part, frozen=True):
     run: Id
 
 
+Act = Resolution | Grade | Amendment | Deprecation | Lead
+
+
 class Prediction(Record, frozen=True, kw_only=True):
     """A bet, and later its resolution. Only an imported one may lack `criteria` or `resolve_by`."""
 
     folder = "data/predictions"
     title: Free[Line | None] = None
     statement: Amendable[Text]
+    asks: Fixed[Asks | None] = None
+    given: Fixed[Text | None] = None
     criteria: Amendable[Annotated[tuple[Text, ...], Meta(min_length=1)]] = ()
     excludes: Amendable[tuple[Text, ...]] = ()
     starts: Fixed[Date | None] = None
@@ -163,6 +186,7 @@ class Prediction(Record, frozen=True, kw_only=True):
     reviewed: Governed[tuple[Id, ...]] = ()
     leads: AppendOnly[tuple[Lead, ...]] = ()
     amendments: AppendOnly[tuple[Amendment, ...]] = ()
+    grades: AppendOnly[tuple[Grade, ...]] = ()
     resolution: Governed[Resolution | None] = None
     overturned: Governed[tuple[Resolution, ...]] = ()
     deprecated: Once[Deprecation | None] = None
@@ -171,6 +195,15 @@ class Prediction(Record, frozen=True, kw_only=True):
     def heading(self) -> str:
         return self.title or self.statement
 
+    @property
+    def grade(self) -> Grade | None:
+        """The author's last grade, which is the one that stands."""
+        return self.grades[-1] if self.grades else None
+
+    @property
+    def is_only_graded(self) -> bool:
+        return bool(self.grades) and not self.resolution and not self.deprecated
+
     def resolutions(self) -> Iterator[tuple[KeyPath, Resolution]]:
         """Every resolution that the bet has had, oldest first, each with its place."""
         for index, earlier in enumerate(self.overturned):
@@ -178,13 +211,19 @@ class Prediction(Record, frozen=True, kw_only=True):
         if self.resolution:
             yield ("resolution",), self.resolution
 
-    def acts(self) -> Iterator[tuple[KeyPath, Resolution | Amendment | Deprecation | Lead]]:
+    def verdicts(self) -> Iterator[tuple[KeyPath, Verdict]]:
+        """Its grades, and then its resolutions."""
+        for index, grade in enumerate(self.grades):
+            yield ("grades", index), grade
+        yield from self.resolutions()
+
+    def acts(self) -> Iterator[tuple[KeyPath, Act]]:
         """All that later runs did to the bet, each with its place."""
         for index, lead in enumerate(self.leads):
             yield ("leads", index), lead
         for index, amendment in enumerate(self.amendments):
             yield ("amendments", index), amendment
-        yield from self.resolutions()
+        yield from self.verdicts()
         if self.deprecated:
             yield ("deprecated",), self.deprecated
 

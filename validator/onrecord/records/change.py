@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from onrecord.records import layout
-from onrecord.records.bets import Amendment, Deprecation, Lead, Prediction, Resolution, Run
+from onrecord.records.bets import Act, Prediction, Resolution, Run
 from onrecord.records.fields import KeyPath, Record
 from onrecord.records.forecasts import Entry, Forecasts
 from onrecord.records.ledger import Ledger, R
@@ -77,8 +77,8 @@ class Change:
         return self.open_runs | {run.id for run in self.added(Run)}
 
     @cached_property
-    def acts(self) -> list[tuple[Prediction, KeyPath, Resolution | Amendment | Deprecation | Lead]]:
-        """What it does to bets: each resolution, amendment, deprecation and lead that is new."""
+    def acts(self) -> list[tuple[Prediction, KeyPath, Act]]:
+        """What it does to bets: each resolution, grade, amendment, deprecation and lead that is new."""
         found = []
         for old, bet in self.of(Prediction):
             known = Counter(act for _, act in old.acts()) if old else Counter()

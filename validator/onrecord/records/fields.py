@@ -1,7 +1,7 @@
 """The kinds of value that records hold. Each description ends the sentence "this must be ..."."""
 
 import datetime
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from msgspec import Meta, Struct
 
@@ -9,6 +9,11 @@ ID_PATTERN = "[a-z0-9][a-z0-9-]{0,79}"
 URL_PATTERN = r"[Hh][Tt][Tt][Pp][Ss]?://[^\s/?#\x00-\x1f][^\s\x00-\x1f]*"
 LONGEST_TEXT = 50_000
 LONGEST_LINE = 2_000
+YEARS = range(1000, 9000)
+"""Leaves room for arithmetic on any date that a record holds."""
+
+Outcome = Literal["confirmed", "refuted", "answered", "annulled", "ambiguous", "withdrawn"]
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
 
 def _matching(pattern: str, description: str, longest: int = LONGEST_LINE) -> Meta:

@@ -1,6 +1,6 @@
 """Those who give probabilities, and the probabilities that they give."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -19,6 +19,8 @@ from onrecord.records.fields import (
     Salt,
     Time,
 )
+from onrecord.records.questions import VALUE_FIELDS
+from onrecord.records.questions.number import Amount
 from onrecord.records.roles import (
     Fixed,
     Free,
@@ -42,20 +44,34 @@ class Forecaster(Record, frozen=True):
         return self.run is not None
 
 
-class Reveal(Part, frozen=True):
+class Stating(Part, frozen=True):
+    """Something that may hold a forecast's value, under the key that the bet's kind of question names."""
+
+    @property
+    def stated(self) -> dict[str, Any]:
+        return {name: value for name in VALUE_FIELDS if (value := getattr(self, name)) is not None}
+
+
+class Reveal(Stating, frozen=True, kw_only=True):
     """What a seal hid."""
 
-    p: Probability
+    p: Probability | None = None
+    ps: tuple[Probability, ...] | None = None
+    quantiles: tuple[Amount, ...] | None = None
+    dates: tuple[Date, ...] | None = None
     salt: Salt
     note: Note | None = None
 
 
-class Entry(Part, frozen=True):
-    """A `p`, a `seal` or a withdrawal. An imported one has `run`, and may have `date` in place of `at`."""
+class Entry(Stating, frozen=True):
+    """A value, a `seal` or a withdrawal. An imported one has `run`, and may have `date` in place of `at`."""
 
     at: Fixed[Time | None] = None
     date: Fixed[Date | None] = None
     p: Fixed[Probability | None] = None
+    ps: Fixed[tuple[Probability, ...] | None] = None
+    quantiles: Fixed[tuple[Amount, ...] | None] = None
+    dates: Fixed[tuple[Date, ...] | None] = None
     withdrawn: Fixed[bool] = False
     note: Fixed[Note | None] = None
     served_model: Fixed[Line | None] = None
@@ -66,8 +82,14 @@ class Entry(Part, frozen=True):
     via: Fixed[IssueUrl | None] = None
 
     @property
+    def value(self) -> Any:
+        """The forecast, of any kind, or None for a shut seal or a withdrawal."""
+        holder = self.reveal or self
+        return holder.p if holder.p is not None else next(iter(holder.stated.values()), None)
+
+    @property
     def known_p(self) -> float | None:
-        """The probability, or None for a shut seal or a withdrawal."""
+        """The same, on a yes-or-no bet alone."""
         return self.reveal.p if self.reveal else self.p
 
     @property
@@ -76,7 +98,7 @@ class Entry(Part, frozen=True):
 
 
 class Forecasts(Record, frozen=True):
-    """One forecaster's probabilities for one bet, oldest first."""
+    """One forecaster's entries for one bet, oldest first."""
 
     folder = "data/forecasts"
     forecasts: Governed[Annotated[tuple[Entry, ...], Meta(min_length=1)]]

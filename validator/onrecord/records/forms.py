@@ -69,15 +69,16 @@ class Form:
 
 
 _BET_ID = "The bet's id, as in the address of its page."
-_PROBABILITY = "How likely it is to come true."
+_VALUE = "A probability such as 70%, shares such as Red=60% Green=40%, or rising numbers or dates."
+_OUTCOME = "Write confirmed or refuted or, if the bet asks for an option, a number or a date, the answer."
 
 FORECAST = Form(
     "forecast",
     "Forecast",
-    "Say how likely an open bet is to come true.",
+    "Say what you expect of an open bet.",
     (
         Field("bet", "Bet to forecast on", _BET_ID, "ferry", required=True),
-        Field("forecast", "Your forecast", _PROBABILITY, "70%", required=True),
+        Field("forecast", "Your forecast", f"{_VALUE} Or write withdraw.", "70%", required=True),
         Field("note", "Your reasons", "These are published with the forecast."),
     ),
 )
@@ -87,7 +88,13 @@ RESOLVE = Form(
     "Say how somebody else's bet came out, or dispute its resolution.",
     (
         Field("bet", "Bet to resolve", _BET_ID, "ferry", required=True),
-        Field("outcome", "Outcome", "One of confirmed, refuted, ambiguous and withdrawn.", "confirmed", True),
+        Field(
+            "outcome",
+            "Outcome",
+            f"{_OUTCOME} It can also be annulled, ambiguous or withdrawn.",
+            "confirmed",
+            True,
+        ),
         Field("url", "Address of the evidence", "A page that anyone can open.", "https://example.org/notice"),
         Field("quote", "Quote from that page", "Copy the words that settle it, exactly."),
         Field(
@@ -107,7 +114,15 @@ BET = Form(
     (
         Field("statement", "What you predict", "One sentence that can turn out false.", required=True),
         Field("resolve_by", "Last day", "The last day on which it can come true.", "2029-12-31", True),
-        Field("forecast", "Your forecast", _PROBABILITY, "70%"),
+        Field(
+            "asks",
+            "Kind of answer",
+            "Leave it empty for yes or no. Otherwise write options such as Red; Green; Neither, "
+            "a range such as 0 to 10 %, or the word date.",
+        ),
+        Field("given", "Condition", "If this does not happen, the bet is annulled."),
+        Field("closes", "Last day for forecasts", "By default it is the bet's last day."),
+        Field("forecast", "Your forecast", _VALUE, "70%"),
         Field(
             "criteria",
             "What must hold",
@@ -115,7 +130,18 @@ BET = Form(
         ),
     ),
 )
-FORMS = (FORECAST, RESOLVE, BET)
+GRADE = Form(
+    "grade",
+    "Grade",
+    "Say how your own bet came out. It is shown as self-graded.",
+    (
+        Field("bet", "Bet to grade", _BET_ID, "ferry", required=True),
+        Field("outcome", "Outcome", f"{_OUTCOME} It can also be annulled or ambiguous.", "refuted", True),
+        Field("known_on", "Day on which it became public", "Later forecasts will not count.", "2027-12-31"),
+        Field("note", "How you know", "This is published with the grade."),
+    ),
+)
+FORMS = (FORECAST, RESOLVE, BET, GRADE)
 
 
 def recognise(body: str) -> tuple[Form, dict[str, str]] | None:

@@ -10,9 +10,11 @@ from zoneinfo import ZoneInfo
 
 from onrecord.errors import AtFault, BadRequest, CannotRun, did_you_mean
 from onrecord.records import layout
-from onrecord.records.bets import Prediction, Resolution, Run
+from onrecord.records.bets import Prediction, Resolution, Run, Verdict
 from onrecord.records.fields import KeyPath, Record
 from onrecord.records.forecasts import Entry, Forecaster, Forecasts
+from onrecord.records.questions import YES_OR_NO, AnyQuestion, question_for
+from onrecord.records.questions.base import Window
 from onrecord.records.reading import UPGRADE, Reading, read
 from onrecord.records.requests import vias_in
 from onrecord.records.rounds import Round
@@ -212,6 +214,35 @@ class Ledger:
         run = self.run(bet.run)
         return bet.starts or (run.date if run and run.kind != "import" else None)
 
+    def question(self, bet: Prediction) -> AnyQuestion:
+        return question_for(bet.asks, Window(self.starts(bet), bet.resolve_by)) if bet.asks else YES_OR_NO
+
+    def known_on(self, bet: Prediction, verdict: Verdict) -> dt.date | None:
+        return verdict.known_on or self.question(bet).known_on(verdict.answer)
+
+    def verdict_in_words(self, bet: Prediction, verdict: Verdict) -> str:
+        if verdict.answer is None:
+            return verdict.outcome
+        return f"{verdict.outcome}: {self.question(bet).show_answer(verdict.answer)}"
+
+    def entry_in_words(self, bet: Prediction, entry: Entry) -> str:
+        question = self.question(bet)
+        value = (entry.reveal or entry).stated.get(question.field)
+        if value is not None:
+            return question.show(value)
+        return "withdrawn" if entry.withdrawn else "sealed" if entry.is_shut else "no value that fits the bet"
+
+    def is_author(self, bet: Prediction, login: str | None) -> bool:
+        run = self.run(bet.run)
+        return run is not None and run.is_by(login)
+
+    def forecasters_on(self, bet: Prediction) -> list[Forecaster]:
+        found = (self.get(Forecaster, file.forecaster) for file in self.forecasts_on(bet))
+        return [who for who in found if who]
+
+    def takes_forecasts(self, bet: Prediction) -> bool:
+        return self.status(bet) == "open" and not (bet.closes and bet.closes < self.today)
+
     def status(self, bet: Prediction) -> str:
         if bet.deprecated:
             return "deprecated"
@@ -244,8 +275,7 @@ class Ledger:
         run = self.run(bet.resolution.run) if bet.resolution else None
         if not run or run.kind == "import":
             return []
-        found = (self.get(Forecaster, file.forecaster) for file in self.forecasts_on(bet))
-        return [who for who in found if who and run.is_by(who.operator)]
+        return [who for who in self.forecasters_on(bet) if run.is_by(who.operator)]
 
     def rounds(self) -> list[Round]:
         return sorted(self.all(Round), key=lambda round: round.opens)

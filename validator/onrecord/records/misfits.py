@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError
@@ -40,10 +40,24 @@ def _validator(kind: type[Record]) -> Draft202012Validator:
 def _leaves(errors: Iterable[ValidationError]) -> Iterator[ValidationError]:
     """An optional field is "its type, or null"; only the first half is worth telling."""
     for error in errors:
-        if error.context:
-            yield from _leaves(each for each in error.context if each.validator_value != "null")
-        else:
+        if not error.context:
             yield error
+        elif "discriminator" in (schema := cast(Data, error.schema)):
+            yield from _of_its_kind(error, list(schema["discriminator"]["mapping"]))
+        else:
+            yield from _leaves(each for each in error.context if each.validator_value != "null")
+
+
+def _of_its_kind(error: ValidationError, kinds: list[str]) -> Iterator[ValidationError]:
+    """`asks` has a shape for each kind, and only that of the kind that it names is worth telling."""
+    others = {each.schema_path[0] for each in error.context if list(each.path) == ["kind"]}
+    named = isinstance(error.instance, dict) and error.instance.get("kind") in kinds
+    if named:
+        own = (each for each in error.context if each.schema_path[0] not in others)
+        yield from _leaves(each for each in own if each.validator_value != "null")
+    else:
+        wanted = {"description": f"a mapping whose `kind` is one of: {', '.join(kinds)}"}
+        yield ValidationError("", "kind", error.absolute_path, instance=error.instance, schema=wanted)
 
 
 def _explain(error: Any) -> Iterator[tuple[str, Problem]]:
@@ -67,8 +81,16 @@ def _explain(error: Any) -> Iterator[tuple[str, Problem]]:
         case "maxLength":
             message = f"{name} has {len(value):,} characters, and the limit is {error.validator_value:,}"
             yield "schema", Problem(message, at, fix="Shorten it.")
-        case "minItems":
+        case "minItems" if error.validator_value == 1:
             yield "schema", Problem(f"{name} is an empty list", at, fix="Add at least one item.")
+        case "minItems":
+            yield (
+                "schema",
+                Problem(f"{name} needs at least {error.validator_value} items", at, fix="Add some."),
+            )
+        case "maxItems":
+            message = f"{name} has {len(value):,} items, and the limit is {error.validator_value:,}"
+            yield "schema", Problem(message, at, fix="Shorten it.")
         case _:
             wanted = _described(schema, error.parent.schema if error.parent else {})
             fix = _advice(value, schema) or f"Change it to {wanted}."

@@ -9,14 +9,11 @@ import msgspec
 from msgspec import inspect
 
 from onrecord.records import layout
-from onrecord.records.fields import LONGEST_TEXT, Data, Record
+from onrecord.records.fields import LONGEST_TEXT, YEARS, Data, Record
 from onrecord.records.parsing import Cast, Malformed, cut_by_comment, decode, parse
 from onrecord.records.problems import Problem
 from onrecord.records.settings import FORMAT, Settings
 from onrecord.records.trees import Tree, Unreadable
-
-YEARS = range(1000, 9000)
-"""Leaves room for arithmetic on any date that a record holds."""
 
 UPGRADE = "Upgrade onrecord."
 _NUMBER = re.compile(r"[-+]?([0-9]{1,30}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")

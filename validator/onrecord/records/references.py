@@ -26,8 +26,8 @@ def runs_named(record: Record) -> References:
 
 def sources_named(record: Record) -> References:
     if isinstance(record, Prediction):
-        for at, resolution in record.resolutions():
-            for index, id in enumerate(resolution.evidence):
+        for at, verdict in record.verdicts():
+            for index, id in enumerate(verdict.evidence):
                 yield (*at, "evidence", index), id
         for index, lead in enumerate(record.leads):
             yield ("leads", index, "source"), lead.source

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from onrecord.records.reading import YEARS
+from onrecord.records.fields import YEARS
 from onrecord.records.wording import printable
 
 LONGEST = 80

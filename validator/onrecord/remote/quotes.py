@@ -14,8 +14,7 @@ from hashlib import sha256
 from itertools import accumulate
 
 from onrecord.records.bets import Source
-from onrecord.records.fields import LONGEST_LINE, Data
-from onrecord.records.reading import YEARS
+from onrecord.records.fields import LONGEST_LINE, YEARS, Data
 from onrecord.remote import articles
 from onrecord.remote.fetching import SECONDS, Fetched, Forbidden, Unreachable, fetch, guard, within
 

@@ -10,14 +10,18 @@ from onrecord.scoring.figures import (
     Crowd,
     ForecasterScore,
     Interval,
+    Kinds,
     MarketStanding,
     Outcomes,
     Scoreboard,
+    SelfGraded,
 )
 from onrecord.scoring.ranking import FEWEST_RANKED, by_place
 
 MOST_ROWS = 20
+MOST_SELF_GRADED = 3
 WIDEST_CELL = 60
+_OTHER_KINDS = "Choices, numbers and dates"
 UNKNOWN = "-"
 TOO_CLOSE = "~"
 _KEY = (
@@ -186,6 +190,35 @@ def _standing(row: ForecasterScore) -> str:
     return f"Place {row.place}, with {earned}."
 
 
+def _kinds(title: str, records: Mapping[str, Kinds]) -> Iterator[str]:
+    rows = [
+        (
+            id,
+            kind,
+            own["n"],
+            _show(own["loss"]),
+            _show(own.get("wis"), ".4g"),
+            _show(own.get("coverage"), ".0%"),
+        )
+        for id, kinds in records.items()
+        for kind, own in kinds.items()
+        if own["n"]
+    ]
+    return _table(title, "forecaster, kind, n, loss, interval score, inside the interval", rows, left=2)
+
+
+def _self_graded(id: str, own: SelfGraded) -> Iterator[str]:
+    accuracy = f"Brier {_show(own.brier)} on {plural(own.n, 'yes-or-no bet')}"
+    yield (
+        f"Self-graded record of {id}, in which its operator's own grades stand in for resolutions:\n"
+        f"{accuracy}. Bets: {own.graded} only graded, of them {own.voided} voided; "
+        f"{own.ungraded} overdue with no grade.\n"
+        f"Others have since confirmed {plural(own.upheld, 'grade')}, and contradicted {own.contradicted}."
+    )
+    yield from _calibration(f"Self-graded calibration of {id}", own.calibration)
+    yield from _kinds("Self-graded choices, numbers and dates", {id: own.kinds})
+
+
 def forecaster(row: ForecasterScore) -> Iterator[str]:
     yield f"{_operated(row)}\n{_standing(row)}"
     best_first = sorted(row.by_bet, key=lambda each: -each.points)
@@ -210,11 +243,16 @@ def forecaster(row: ForecasterScore) -> Iterator[str]:
     yield from _table(f"{row.id} by tag", "tag, n, Brier", tags)
     quarters = [(each.quarter, each.n, _show(each.brier)) for each in row.by_quarter]
     yield from _table(f"{row.id} by quarter", "quarter, n, Brier", quarters)
+    yield from _kinds(_OTHER_KINDS, {row.id: row.kinds})
+    if row.self_graded:
+        yield from _self_graded(row.id, row.self_graded)
 
 
 def board(scores: Scoreboard) -> Iterator[str]:
     counts = [f"{count:,} {status}" for status, count in scores.predictions.items() if count]
     yield f"Bets: {', '.join(counts) or 'none yet'}."
+    if graded := [f"{count:,} {outcome}" for outcome, count in scores.self_graded.items()]:
+        yield f"Self-graded, and not resolved: {', '.join(graded)}."
     everyone = scores.forecasters
     yield from _points(by_place(everyone))
     yield from _imported([row for row in everyone if row.imported])
@@ -233,5 +271,9 @@ def board(scores: Scoreboard) -> Iterator[str]:
         yield from forecaster(active[0])
     elif active:
         yield from _calibration("Calibration of the crowd's mean", scores.crowd_calibration)
+    others = [row for row in everyone if [row] != active]
+    yield from _kinds(_OTHER_KINDS, {row.id: row.kinds for row in others})
+    for id, own in [(row.id, row.self_graded) for row in others if row.self_graded][:MOST_SELF_GRADED]:
+        yield from _self_graded(id, own)
     if everyone:
         yield _KEY

@@ -3,15 +3,22 @@
 from collections.abc import Iterator
 from textwrap import indent
 
-from onrecord.records.bets import Prediction, Resolution, Source
+from onrecord.records.bets import Grade, Prediction, Source, Verdict
+from onrecord.records.forecasts import Forecaster
 from onrecord.records.ledger import Ledger
 
 
 def terms(ledger: Ledger, bet: Prediction) -> Iterator[str]:
     yield f"{bet.id} ({ledger.status(bet)})" + (f": {bet.title}" if bet.title else "")
     yield f"\n{bet.statement}\n"
+    if bet.asks:
+        yield f"Asks for {ledger.question(bet).description}."
+    if bet.given:
+        yield f"Is annulled unless: {bet.given}"
     first, last = (day or "an unknown day" for day in (ledger.starts(bet), bet.resolve_by))
     yield f"Counts events from {first} through {last}."
+    if bet.closes:
+        yield f"Takes forecasts through {bet.closes}."
     yield f"Written by {_by(ledger, bet.run)}."
     yield from (f"Does not count: {text}" for text in bet.excludes)
     if bet.evidence_kinds:
@@ -30,16 +37,16 @@ def story(ledger: Ledger, bet: Prediction) -> str:
         lines.append(f"\n{amendment.date}: amended by {_by(ledger, amendment.run)}. {amendment.reason}")
         for name, old, new in bet.differences(index):
             lines += [f"  {name}", indent(old or "(absent)", "  - "), indent(new or "(absent)", "  + ")]
-    for _, resolution in bet.resolutions():
-        lines += _resolution(ledger, resolution, overturned=resolution is not bet.resolution)
+    for _, verdict in bet.verdicts():
+        lines += _verdict(ledger, bet, verdict)
     if end := bet.deprecated:
         successor = f" Superseded by {end.superseded_by}." if end.superseded_by else ""
         lines.append(f"\n{end.date}: deprecated by {_by(ledger, end.run)}. {end.reason}{successor}")
     if files := ledger.forecasts_on(bet):
         lines.append("\nLatest forecasts:")
         for file in files:
-            p = ledger.latest(file).known_p
-            lines.append(f"  {file.forecaster}: {'sealed' if p is None else f'{100 * p:.4g}%'}")
+            said = ledger.entry_in_words(bet, ledger.latest(file))
+            lines.append(f"  {named(ledger, file.forecaster)}: {said}")
     return "\n".join(lines)
 
 
@@ -48,11 +55,25 @@ def _by(ledger: Ledger, run_id: str) -> str:
     return f"{'an import by ' if run.kind == 'import' else ''}{run.byline}" if run else "a missing run"
 
 
-def _resolution(ledger: Ledger, resolution: Resolution, overturned: bool) -> Iterator[str]:
-    fate = ", later overturned" if overturned else ""
-    yield f"\n{resolution.date or 'Undated'}: {resolution.outcome} by {_by(ledger, resolution.run)}{fate}."
-    if resolution.note:
-        yield indent(resolution.note, "  ")
-    for source in filter(None, (ledger.get(Source, id) for id in resolution.evidence)):
+def named(ledger: Ledger, forecaster: str) -> str:
+    """A forecaster's id, with who is behind it unless the id says so itself."""
+    who = ledger.get(Forecaster, forecaster)
+    if who and who.is_imported:
+        return f"{forecaster} (imported)"
+    if who and who.operator and who.operator.lower() != forecaster:
+        return f"{forecaster} (operated by {who.operator})"
+    return forecaster
+
+
+def _verdict(ledger: Ledger, bet: Prediction, verdict: Verdict) -> Iterator[str]:
+    said = ledger.verdict_in_words(bet, verdict)
+    if isinstance(verdict, Grade):
+        said, fate = f"self-graded {said}", "" if verdict is bet.grade else ", later graded again"
+    else:
+        fate = "" if verdict is bet.resolution else ", later overturned"
+    yield f"\n{verdict.date or 'Undated'}: {said} by {_by(ledger, verdict.run)}{fate}."
+    if verdict.note:
+        yield indent(verdict.note, "  ")
+    for source in filter(None, (ledger.get(Source, id) for id in verdict.evidence)):
         yield f"  {source.id}: {source.url} (quote {'found on the page' if source.checked else 'unchecked'})"
         yield indent(source.quote, "    > ")

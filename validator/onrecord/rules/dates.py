@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from onrecord.records.bets import Lead, Prediction, Resolution, Run, Source
+from onrecord.records.bets import Lead, Prediction, Run, Source, Verdict
 from onrecord.records.change import Change
 from onrecord.records.fields import KeyPath
 from onrecord.records.forecasts import Forecasts
@@ -19,10 +19,13 @@ FAST_CLOCK = timedelta(minutes=5)
 
 @rule("refuted-early", fix="Wait until the day after resolve_by, or resolve it another way.")
 def refuted_early(bet: Prediction, ledger: Ledger) -> Problems:
-    """A bet is not lost until its last day has ended."""
-    for at, each in ledger.judged_here(bet):
-        if each.outcome == "refuted" and each.date and bet.resolve_by and each.date <= bet.resolve_by:
-            message = f"refuted on {each.date}, but the bet runs through {bet.resolve_by}"
+    """A bet is not refuted, or answered with `later`, until its last day has ended."""
+    for at, each in bet.verdicts():
+        if ledger.is_import(each.run) or not each.date or not bet.resolve_by or each.date > bet.resolve_by:
+            continue
+        if ledger.question(bet).says_it_did_not_happen(each.outcome, each.answer):
+            said = ledger.verdict_in_words(bet, each)
+            message = f"{said} on {each.date}, but the bet runs through {bet.resolve_by}"
             yield Problem(message, (*at, "date"), DEADLINE)
 
 
@@ -49,11 +52,15 @@ def withdrawal_sent_late(change: Change) -> Problems:
 
 @rule("date-order", fix="Correct the date.")
 def date_order(bet: Prediction, ledger: Ledger) -> Problems:
-    """A bet starts no later than it ends. Nothing is done to it before the ledger's epoch. Its amendments
-    and resolutions stand in order, and `known_on` lies from `starts` to the resolution's date."""
+    """A bet starts no later than it ends, and `closes` lies between the two. Nothing is done to it before the
+    ledger's epoch. Its amendments, grades and resolutions stand in order, and each `known_on` lies from
+    `starts` to the date beside it."""
     starts = ledger.starts(bet)
     if starts and bet.resolve_by and bet.resolve_by < starts and not ledger.is_import(bet.run):
         yield Problem(f"the bet ends on {bet.resolve_by}, before it starts on {starts}", DEADLINE)
+    if bet.closes and not (starts or date.min) <= bet.closes <= (bet.resolve_by or date.max):
+        message = f"`closes` must lie from {starts or 'the start'} to {bet.resolve_by or 'the end'}"
+        yield Problem(message, ("closes",))
     latest: dict[type, date] = {}
     for at, act in bet.acts():
         if isinstance(act, Lead) or not act.date or ledger.is_import(act.run):
@@ -64,7 +71,7 @@ def date_order(bet: Prediction, ledger: Ledger) -> Problems:
             yield Problem(f"{act.date} is earlier than the one before it, {latest[type(act)]}", (*at, "date"))
         latest[type(act)] = act.date
         if (
-            isinstance(act, Resolution)
+            isinstance(act, Verdict)
             and act.known_on
             and not (starts or act.known_on) <= act.known_on <= act.date
         ):
@@ -80,7 +87,7 @@ def forecasts_cut_off(change: Change) -> Problems:
         files = change.after.forecasts_on(bet)
         if scored := count(bet, files, change.after):
             made = sum(len(file.forecasts) for file in files)
-            if lost := made - sum(map(len, scored.entries.values())):
+            if lost := made - sum(map(len, scored.with_withdrawals.values())):
                 at = ("resolution", "known_on" if bet.resolution and bet.resolution.known_on else "date")
                 yield Problem(
                     f"by this date, {lost} of the bet's {made} forecasts came too late to count",
@@ -123,10 +130,17 @@ def future_forecast(file: Forecasts, ledger: Ledger) -> Problems:
             )
 
 
-@rule("overdue", fix="Resolve it with `onrecord resolve`.", severity="warning")
+@rule(
+    "overdue",
+    fix="Resolve it with `onrecord resolve` or, if you wrote it, grade it with `onrecord grade`.",
+    severity="warning",
+)
 def overdue(bet: Prediction, ledger: Ledger) -> Problems:
-    """A bet that nobody resolves is a loss that nobody sees."""
-    if ledger.status(bet) == "overdue" and not ledger.is_import(bet.run):
+    """A bet that nobody resolves is a loss that nobody sees. Its author's grade will do in the meantime,
+    unless another operator has forecast on it, and so waits for a score."""
+    if ledger.status(bet) != "overdue" or ledger.is_import(bet.run):
+        return
+    if not bet.grades or not all(ledger.is_author(bet, who.operator) for who in ledger.forecasters_on(bet)):
         yield Problem(f"the bet ended on {bet.resolve_by} and has no resolution", DEADLINE)
 
 

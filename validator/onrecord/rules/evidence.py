@@ -49,16 +49,19 @@ def criterion(bet: Prediction, ledger: Ledger) -> Problems:
 
 
 def _confirmations(bet: Prediction, ledger: Ledger) -> Iterator[tuple[KeyPath, list[Source]]]:
+    """The sources of each resolution that says that something happened."""
+    question = ledger.question(bet)
     for at, resolution in ledger.judged_here(bet):
         sources = [source for id in resolution.evidence if (source := ledger.get(Source, id))]
-        if resolution.outcome == "confirmed" and sources:
+        settles = resolution.outcome in question.outcomes
+        if sources and settles and not question.says_it_did_not_happen(resolution.outcome, resolution.answer):
             yield (*at, "evidence"), sources
 
 
 @rule("evidence-kind", fix="Cite a source of a kind that the bet accepts.")
 def evidence_kind(bet: Prediction, ledger: Ledger) -> Problems:
-    """To confirm a bet, a source must be of one of its `evidence_kinds`. Where it lists none, any kind
-    will do but a record of a search, which shows only that nothing was found."""
+    """To confirm or answer a bet, a source must be of one of its `evidence_kinds`. Where it lists none, any
+    kind will do but a record of a search, which shows only that nothing was found."""
     for at, sources in _confirmations(bet, ledger):
         kinds = {source.kind for source in sources}
         if bet.evidence_kinds and kinds.isdisjoint(bet.evidence_kinds):

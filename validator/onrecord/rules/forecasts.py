@@ -1,33 +1,17 @@
 """A forecast is its owner's, and is made while the outcome is unknown."""
 
-from datetime import timedelta
-from itertools import pairwise
+from datetime import date, timedelta
 
 from onrecord.records.bets import Prediction
 from onrecord.records.change import Change
 from onrecord.records.fields import KeyPath
-from onrecord.records.forecasts import Forecaster, Forecasts
+from onrecord.records.forecasts import Entry, Forecaster, Forecasts
 from onrecord.records.identity import same_login
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
 from onrecord.rules.registry import rule
 
 PROMPT = timedelta(hours=1)
-
-
-@rule("forecast-entry", fix="Let `onrecord forecast` write the entry.")
-def forecast_entry(file: Forecasts, ledger: Ledger) -> Problems:
-    """An entry has a time, and either a probability or a seal. Entries stand in time order."""
-    for index, entry in enumerate(file.forecasts):
-        if (entry.p is None) == (entry.seal is None):
-            yield Problem("an entry has exactly one of `p` and `seal`", ("forecasts", index))
-        if not entry.seal and (entry.reveal or entry.locked):
-            yield Problem("only a sealed entry has `reveal` or `locked`", ("forecasts", index))
-        if not entry.run and (not entry.at or entry.date):
-            yield Problem("an entry made here has `at`, and no `date`", ("forecasts", index))
-    for index, (earlier, entry) in enumerate(pairwise(file.forecasts), start=1):
-        if not entry.run and entry.at and earlier.at and entry.at < earlier.at:
-            yield Problem("this entry is dated before the one above it", ("forecasts", index, "at"))
 
 
 @rule("not-your-forecaster", fix="Forecast under a forecaster of your own.")
@@ -45,7 +29,8 @@ def not_your_forecaster(change: Change) -> Problems:
 
 @rule("forecast-late", fix="Forecast only on an open bet, and submit it at once.")
 def forecast_late(change: Change) -> Problems:
-    """An entry is submitted while its bet is open, and is at most `policy.grace_hours` old."""
+    """An entry is submitted while its bet is open, by the end of `closes` if the bet has that, and when it
+    is at most `policy.grace_hours` old."""
     hours = change.target.settings.policy.grace_hours
     for file, at, entry in change.new_entries:
         bet = change.after.get(Prediction, file.prediction)
@@ -55,9 +40,17 @@ def forecast_late(change: Change) -> Problems:
             bet.resolution or bet.deprecated or (change.submission and change.after.status(bet) != "open")
         ):
             yield Problem(f"this change leaves the bet {change.after.status(bet)}", at, path=file.path)
+        elif bet and bet.closes and _latest_day(change, entry) > bet.closes:
+            yield Problem(f"the last day for forecasts on this bet was {bet.closes}", at, path=file.path)
         elif change.submission and entry.at and change.after.now - entry.at > timedelta(hours=hours):
             message = f"the entry was more than {hours:g} hours old when it was submitted"
             yield Problem(message, (*at, "at"), path=file.path, fix="Date it to now with `onrecord redate`.")
+
+
+def _latest_day(change: Change, entry: Entry) -> date:
+    """A replay knows only that an entry was submitted no earlier than it says."""
+    stated = change.after.day_of(entry.at) if entry.at else date.min
+    return max(stated, change.after.today) if change.submission else stated
 
 
 def _too_late(change: Change, bet: Prediction, at: KeyPath, path: str) -> Problem:

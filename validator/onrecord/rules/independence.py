@@ -1,6 +1,6 @@
 """Nobody judges their own bet."""
 
-from onrecord.records.bets import Prediction, Run
+from onrecord.records.bets import Grade, Prediction, Run
 from onrecord.records.identity import model_key
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
@@ -48,8 +48,9 @@ def not_verification(bet: Prediction, ledger: Ledger) -> Problems:
 
 @rule("not-reviewed", fix="Add the run to the bet's `reviewed` list.")
 def not_reviewed(bet: Prediction, ledger: Ledger) -> Problems:
-    """`reviewed` lists every later run that touched a bet, so that one line shows who had a hand in it."""
+    """`reviewed` lists every later run that touched a bet, so that one line shows who had a hand in it.
+    The author's grades need not be listed."""
     listed = {bet.run, *bet.reviewed}
     for at, act in bet.acts():
-        if act.run not in listed and not ledger.is_import(act.run):
+        if act.run not in listed and not isinstance(act, Grade) and not ledger.is_import(act.run):
             yield Problem(f"the run {act.run} is not in `reviewed`", (*at, "run"))

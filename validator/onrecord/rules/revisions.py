@@ -3,7 +3,7 @@
 from datetime import date
 from itertools import pairwise
 
-from onrecord.records.bets import Amendment, Deprecation, Lead, Prediction, Resolution
+from onrecord.records.bets import Act, Amendment, Deprecation, Lead, Prediction
 from onrecord.records.change import Change
 from onrecord.records.forecasts import Forecaster
 from onrecord.records.ledger import Ledger
@@ -56,7 +56,7 @@ def amended_and_resolved(change: Change) -> Problems:
             yield Problem("the same change amends the bet and resolves it", at, ("resolution",), bet.path)
 
 
-def _needs_open_bet(act: Resolution | Amendment | Deprecation | Lead) -> bool:
+def _needs_open_bet(act: Act) -> bool:
     return isinstance(act, Deprecation) or (isinstance(act, Amendment) and act.sharpens)
 
 

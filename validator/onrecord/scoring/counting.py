@@ -2,22 +2,19 @@
 
 import datetime as dt
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
-from onrecord.records.bets import Prediction
+from onrecord.records.bets import Prediction, Verdict
 from onrecord.records.forecasts import Entry, Forecasts
 from onrecord.records.ledger import Ledger
+from onrecord.records.questions import AnyQuestion
 from onrecord.scoring.votes import Voter, voter_of
 
 LEEWAY = dt.timedelta(hours=24)
 """An entry's time may be this much earlier than its submission, so the cutoff is that much earlier too."""
-
-
-def outcome_of(bet: Prediction) -> int | None:
-    if bet.deprecated or not bet.resolution:
-        return None
-    return {"confirmed": 1, "refuted": 0}.get(bet.resolution.outcome)
 
 
 @dataclass(frozen=True)
@@ -25,7 +22,9 @@ class Scored:
     """A bet with an outcome, and what was said of it in time."""
 
     bet: Prediction
-    outcome: int
+    question: AnyQuestion
+    truth: Any
+    """What a forecast is scored against, in the question's own terms."""
     cutoff: dt.datetime | None
     imported_cutoff: dt.datetime | None
     entries: dict[str, list[Entry]]
@@ -34,13 +33,18 @@ class Scored:
     """The same, with each withdrawal that came in time in its place."""
     voters: dict[str, Voter]
 
+    @property
+    def outcome(self) -> int:
+        """Of a yes-or-no bet: 1 or 0."""
+        return int(self.truth)
+
     def p_of(self, entry: Entry) -> float:
-        """A seal that stays shut is as wrong as can be, so keeping it shut never pays."""
+        """On a yes-or-no bet. A shut seal is as wrong as can be, so keeping it shut never pays."""
         return 1 - self.outcome if entry.known_p is None else entry.known_p
 
-    def loss(self, entry: Entry) -> float:
-        """From 0, for a forecast that was certain and right, to 1."""
-        return (self.p_of(entry) - self.outcome) ** 2
+    def loss(self, entry: Entry) -> float | None:
+        """From 0, for a forecast that was certain and right, to 1. An imported bet may have no scale."""
+        return self.question.loss(entry.value, self.truth)
 
     def by_origin(self) -> list["Scored"]:
         """The bet once with only the forecasters made here, and once with only the imported ones."""
@@ -61,18 +65,24 @@ class Scored:
             return None
         spans = [later - earlier for earlier, later in pairwise([*times, end])]
         whole = end - times[0]
-        return sum(span / whole * self.loss(entry) for entry, span in zip(entries, spans, strict=True))
+        losses = [(self.p_of(entry) - self.outcome) ** 2 for entry in entries]
+        return sum(span / whole * loss for loss, span in zip(losses, spans, strict=True))
 
 
-def count(bet: Prediction, files: list[Forecasts], ledger: Ledger) -> Scored | None:
-    outcome, resolution = outcome_of(bet), bet.resolution
-    if outcome is None or resolution is None:
+def count(
+    bet: Prediction, files: list[Forecasts], ledger: Ledger, verdict: Verdict | None = None
+) -> Scored | None:
+    """By the bet's resolution, or by a verdict that stands in for one. None where that settles nothing."""
+    question, verdict = ledger.question(bet), verdict or bet.resolution
+    if bet.deprecated or verdict is None or verdict.outcome not in question.outcomes:
         return None
-    limits = [ledger.start_of(day) - LEEWAY for day in (resolution.known_on, resolution.date) if day]
+    if bet.asks and (any(question.faults(True)) or question.fault_in_answer(verdict.answer or "", None)):
+        return None  # the rules report it
+    limits = [ledger.start_of(day) - LEEWAY for day in (ledger.known_on(bet, verdict), verdict.date) if day]
     if bet.resolve_by:
         limits.append(ledger.end_of(bet.resolve_by))
     cutoff = min(limits, default=None)
-    imported_cutoff = ledger.end_of(resolution.date) if resolution.date else None
+    imported_cutoff = ledger.end_of(verdict.date) if verdict.date else None
     closed = ledger.end_of(bet.closes) if bet.closes else None
 
     def counts(entry: Entry) -> bool:
@@ -89,7 +99,8 @@ def count(bet: Prediction, files: list[Forecasts], ledger: Ledger) -> Scored | N
         if forecasts := [entry for entry in in_time if not entry.withdrawn]:
             entries[file.forecaster] = forecasts
     voters = {file.forecaster: voter_of(ledger, file.forecaster) for file in files}
-    return Scored(bet, outcome, cutoff, imported_cutoff, entries, with_withdrawals, voters)
+    truth = question.truth(verdict.outcome, verdict.answer)
+    return Scored(bet, question, truth, cutoff, imported_cutoff, entries, with_withdrawals, voters)
 
 
 def files_by_bet(ledger: Ledger) -> defaultdict[str, list[Forecasts]]:
@@ -102,3 +113,8 @@ def files_by_bet(ledger: Ledger) -> defaultdict[str, list[Forecasts]]:
 def scored_bets(ledger: Ledger) -> list[Scored]:
     files = files_by_bet(ledger)
     return [scored for bet in ledger.all(Prediction) if (scored := count(bet, files[bet.id], ledger))]
+
+
+def yes_or_no(bets: Iterable[Scored]) -> list[Scored]:
+    """Brier scores, calibration, peers, pools and the market cover these alone."""
+    return [scored for scored in bets if not scored.bet.asks]

@@ -9,6 +9,8 @@ from msgspec import Struct
 
 Interval = tuple[float, float]
 """The ends of a 95% interval."""
+Kinds = dict[str, dict[str, float | None]]
+"""For `choice`, `number` and `date`: `n`, the mean `loss` and, where they apply, `wis` and `coverage`."""
 
 
 class Scoreboard(Struct, frozen=True):
@@ -16,6 +18,8 @@ class Scoreboard(Struct, frozen=True):
 
     predictions: dict[str, int]
     """The number of bets with each status."""
+    self_graded: dict[str, int]
+    """The number of bets that have only their author's grade, by its outcome."""
     rounds: tuple[RoundScore, ...]
     seasons: tuple[SeasonScore, ...]
     crowd: Crowd
@@ -58,6 +62,27 @@ class ForecasterScore(Struct, frozen=True):
     by_tag: tuple[TagAccuracy, ...]
     by_quarter: tuple[QuarterAccuracy, ...]
     by_bet: tuple[BetPoints, ...]
+    kinds: Kinds
+    self_graded: SelfGraded | None
+    """None if its operator has graded nothing."""
+
+
+class SelfGraded(Struct, frozen=True):
+    """A forecaster's record if its operator's grades stood in where there is no resolution."""
+
+    n: int
+    brier: float | None
+    calibration: tuple[Bin, ...]
+    kinds: Kinds
+    graded: int
+    """The operator's bets that have only a grade."""
+    voided: int
+    """Those of them whose grade scores nothing, or leaves none of this forecaster's entries in time."""
+    ungraded: int
+    """The operator's bets that are overdue, with no grade."""
+    upheld: int
+    """The operator's grades that a resolution has since agreed with."""
+    contradicted: int
 
 
 class BetPoints(Struct, frozen=True):

@@ -17,10 +17,12 @@ from onrecord.scoring.figures import (
     ForecasterScore,
     Intervals,
     QuarterAccuracy,
+    SelfGraded,
     Skill,
     Substituted,
     TagAccuracy,
 )
+from onrecord.scoring.kinds import Measured, by_kind
 from onrecord.scoring.measures import (
     Pair,
     bootstrap,
@@ -48,12 +50,15 @@ class Tally:
     """What is gathered about one forecaster, bet by bet."""
 
     finals: list[Final] = field(default_factory=list)
+    """On yes-or-no bets."""
+    measured: list[Measured] = field(default_factory=list)
+    """On the other kinds."""
     by_bet: list[BetPoints] = field(default_factory=list)
     earnings: list[float] = field(default_factory=list)
     served_models: list[str] = field(default_factory=list)
 
 
-def score(who: Forecaster, tally: Tally, seed: int) -> ForecasterScore:
+def score(who: Forecaster, tally: Tally, self_graded: SelfGraded | None, seed: int) -> ForecasterScore:
     """All but the place and the rank, which depend on everyone else."""
     finals = tally.finals
     pairs = [final.pair for final in finals]
@@ -94,6 +99,8 @@ def score(who: Forecaster, tally: Tally, seed: int) -> ForecasterScore:
             QuarterAccuracy(quarter, n=len(own), brier=_brier(own)) for quarter, own in by_quarter(finals)
         ),
         by_bet=tuple(tally.by_bet),
+        kinds=by_kind(tally.measured),
+        self_graded=self_graded,
     )
 
 

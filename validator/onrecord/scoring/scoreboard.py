@@ -8,8 +8,8 @@ from msgspec import structs
 from onrecord.records.bets import STATUSES, Prediction
 from onrecord.records.forecasts import Forecaster, Forecasts
 from onrecord.records.ledger import Ledger
-from onrecord.scoring import breakdowns, crowd, forecasters, market, points, ranking, rounds
-from onrecord.scoring.counting import Scored, scored_bets
+from onrecord.scoring import breakdowns, crowd, forecasters, grades, kinds, market, points, ranking, rounds
+from onrecord.scoring.counting import Scored, scored_bets, yes_or_no
 from onrecord.scoring.figures import (
     BetPoints,
     Crowd,
@@ -24,15 +24,21 @@ from onrecord.scoring.measures import Pair, calibration, pooled, wilson
 
 
 def scoreboard(ledger: Ledger, seed: int = 0) -> Scoreboard:
-    bets = scored_bets(ledger)
-    tallies = _tallies(ledger, bets)
-    rows = [forecasters.score(who, tallies[who.id], seed) for who in ledger.all(Forecaster)]
+    of_all_kinds = scored_bets(ledger)
+    bets = yes_or_no(of_all_kinds)
+    tallies, graders = _tallies(ledger, of_all_kinds), grades.bets_by_grader(ledger)
+    rows = []
+    for who in ledger.all(Forecaster):
+        written = graders.get((who.operator or "").lower())
+        self_graded = grades.self_graded(ledger, who, tallies[who.id], written) if written else None
+        rows.append(forecasters.score(who, tallies[who.id], self_graded, seed))
     statuses = Counter(ledger.status(bet) for bet in ledger.all(Prediction))
     verdicts = rounds.judge_all(ledger)
     means = _pairs(bets, crowd.mean)
     top, bottom = breakdowns.top_and_bottom_thirds(bets)
     return Scoreboard(
         predictions={status: statuses[status] for status in STATUSES},
+        self_graded=grades.outcomes(ledger.all(Prediction)),
         rounds=verdicts,
         seasons=rounds.seasons(ledger, verdicts),
         crowd=Crowd(
@@ -57,6 +63,12 @@ def scoreboard(ledger: Ledger, seed: int = 0) -> Scoreboard:
 def _tallies(ledger: Ledger, bets: Sequence[Scored]) -> defaultdict[str, Tally]:
     tallies: defaultdict[str, Tally] = defaultdict(Tally)
     for scored in bets:
+        for id, earned in points.earned(scored, ledger).items():
+            tallies[id].by_bet.append(BetPoints(scored.bet.id, earned))
+        if scored.bet.asks:
+            for id, entries in scored.entries.items():
+                tallies[id].measured.append(kinds.measured(scored, entries[-1]))
+    for scored in yes_or_no(bets):
         peers = crowd.peers(scored)
         for id, entries in scored.entries.items():
             final = Final(
@@ -67,8 +79,6 @@ def _tallies(ledger: Ledger, bets: Sequence[Scored]) -> defaultdict[str, Tally]:
                 time_weighted=scored.time_weighted(id, ledger),
             )
             tallies[id].finals.append(final)
-        for id, earned in points.earned(scored, ledger).items():
-            tallies[id].by_bet.append(BetPoints(scored.bet.id, earned))
         for trade in market.trades(scored):
             tallies[trade.forecaster].earnings.append(trade.earned)
     for file in ledger.all(Forecasts):

@@ -4,8 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from onrecord.records.bets import Prediction
 from onrecord.records.forecasts import Forecaster
 from onrecord.records.ledger import Ledger
 
@@ -51,6 +52,24 @@ def pooled_median(values: Mapping[str, float], voters: Mapping[str, Voter]) -> f
         if 2 * passed > whole:
             return value
     return None
+
+
+class OneVoteEach(NamedTuple):
+    """The averages that a question pools at least one forecast with."""
+
+    voters: Mapping[str, Voter]
+
+    def mean(self, values: Mapping[str, float]) -> float:
+        return pooled_mean(values, self.voters) or 0.0
+
+    def median(self, values: Mapping[str, float]) -> float:
+        return pooled_median(values, self.voters) or 0.0
+
+
+def crowd_forecast(ledger: Ledger, bet: Prediction, values: Mapping[str, Any]) -> Any:
+    """One forecast of the bet's kind, from a value for each forecaster. None where there are none."""
+    voters = {who: voter_of(ledger, who) for who in values}
+    return ledger.question(bet).pool(values, OneVoteEach(voters)) if values else None
 
 
 class RunningVotes:

@@ -1,0 +1,111 @@
+"""The day on which something happens, or `later` if it has not happened by the bet's last day."""
+
+import datetime as dt
+import re
+from contextlib import suppress
+from typing import ClassVar
+
+from onrecord.records import typed
+from onrecord.records.fields import YEARS, Data
+from onrecord.records.questions.base import Terms
+from onrecord.records.questions.quantiles import USUAL_LEVELS, Levels, Quantiles
+
+LATER = "later"
+_WORDS_FOR_LATER = (LATER, "never")
+# A date as it is typed ends with the word that holds its year, or with a quarter after that.
+_END_OF_A_DATE = re.compile(r"(\d{4}[^\s,]*(?: [qh]\d(?! \d{4}))?|later|never),?\s*", re.IGNORECASE)
+
+
+class AsksDate(Terms, frozen=True, tag="date"):
+    """Loss is measured within the days from `starts` to the day after `resolve_by`."""
+
+    levels: Levels = USUAL_LEVELS
+
+
+class Day(Quantiles[dt.date]):
+    terms: AsksDate
+    kind = "date"
+    field = "dates"
+    figures = ("loss", "coverage")
+    is_known_early = True
+    point_schema: ClassVar[Data] = {"type": "string", "description": "a day, written YYYY-MM-DD"}
+
+    @staticmethod
+    def read_terms(text: str) -> AsksDate | None:
+        return AsksDate() if text.lower() in ("date", "a date", "day", "when") else None
+
+    @property
+    def later(self) -> dt.date:
+        """The day that `later` is scored as."""
+        return self.window.resolve_by + dt.timedelta(days=1) if self.window.resolve_by else dt.date.max
+
+    @property
+    def range(self) -> tuple[dt.date, dt.date] | None:
+        starts, resolve_by = self.window
+        return (starts, self.later) if starts and resolve_by and starts <= resolve_by else None
+
+    @property
+    def description(self) -> str:
+        return f"the day on which it happens, or `{LATER}` if it has not happened by the last day"
+
+    @property
+    def prompt(self) -> str:
+        return f"By which days are you {self.levels_in_words} sure that it will have happened?"
+
+    @property
+    def example(self) -> str:
+        first, last = self.range or (dt.date(2030, 1, 1), dt.date(2031, 1, 1))
+        return " ".join(str(first + level * (last - first)) for level in self.levels)
+
+    def split(self, text: str) -> list[str]:
+        if not re.search(r"[;\n]", text):
+            text = _END_OF_A_DATE.sub(r"\1;", " ".join(text.split()))
+        return [part for part in re.split(r"[;\n]", text) if part.strip()]
+
+    def point_from(self, given: object) -> dt.date:
+        if isinstance(given, str) and given.strip().lower() in _WORDS_FOR_LATER and self.window.resolve_by:
+            return self.later
+        day = typed.deadline(given) if isinstance(given, str) else given
+        if not isinstance(day, dt.date) or day.year not in YEARS:
+            raise ValueError(f"`{str(given)[:80]}` is not a day, such as 2027-12-31")
+        return dt.date(day.year, day.month, day.day)
+
+    def show_point(self, point: dt.date) -> str:
+        return str(point)
+
+    def as_number(self, point: dt.date) -> float:
+        return point.toordinal()
+
+    def from_number(self, number: float) -> dt.date:
+        return dt.date.fromordinal(int(number))
+
+    def read_answer(self, text: str) -> str:
+        return LATER if text.strip().lower() in _WORDS_FOR_LATER else str(typed.day(text))
+
+    def fault_in_answer(self, answer: str, given_on: dt.date | None) -> str | None:
+        if fault := super().fault_in_answer(answer, given_on):
+            return fault
+        starts, resolve_by = self.window
+        day = self.known_on(answer)
+        if day and starts and day < starts:
+            return f"{day} is before the bet started, on {starts}"
+        if day and resolve_by and day > resolve_by:
+            return f"{day} is after the bet's last day, {resolve_by}, so the answer is `{LATER}`"
+        if day and given_on and day > given_on:
+            return f"{day} had not yet come on {given_on}, when this answer was given"
+        return None
+
+    def says_it_did_not_happen(self, outcome: str, answer: str | None) -> bool:
+        return answer == LATER
+
+    def known_on(self, answer: str | None) -> dt.date | None:
+        with suppress(ValueError):
+            return dt.date.fromisoformat(answer or "")
+        return None
+
+    def truth(self, outcome: str, answer: str | None) -> dt.date:
+        return self.known_on(answer) or self.later
+
+    def covers(self, value: tuple[dt.date, ...], truth: dt.date) -> bool:
+        """`later` stands for every day after the last, so an interval that reaches any of them holds it."""
+        return value[-1] >= truth if truth == self.later else super().covers(value, truth)

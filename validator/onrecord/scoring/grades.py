@@ -1,0 +1,71 @@
+"""What authors' own grades say. They enter no other figure."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from onrecord.records.bets import Prediction, Verdict
+from onrecord.records.forecasts import Forecaster, Forecasts
+from onrecord.records.ledger import Ledger
+from onrecord.scoring.counting import count
+from onrecord.scoring.figures import SelfGraded
+from onrecord.scoring.forecasters import Tally
+from onrecord.scoring.kinds import by_kind, measured
+from onrecord.scoring.measures import brier, calibration
+
+
+def is_upheld(ledger: Ledger, bet: Prediction) -> bool | None:
+    """Whether the resolution agrees with the author's last grade. None where the bet lacks either."""
+    question, grade, resolution = ledger.question(bet), bet.grade, bet.resolution
+    if not grade or not resolution or ledger.is_import(resolution.run):
+        return None
+
+    def meaning(verdict: Verdict) -> object:
+        settles = verdict.outcome in question.outcomes
+        return question.truth(verdict.outcome, verdict.answer) if settles else verdict.outcome
+
+    return meaning(grade) == meaning(resolution)
+
+
+def awaits_grade(ledger: Ledger, bet: Prediction) -> bool:
+    return ledger.status(bet) == "overdue" and not bet.grades and not ledger.is_import(bet.run)
+
+
+def outcomes(bets: Iterable[Prediction]) -> dict[str, int]:
+    """The bets that have only a grade, counted by its outcome."""
+    return dict(Counter(bet.grades[-1].outcome for bet in bets if bet.is_only_graded))
+
+
+def bets_by_grader(ledger: Ledger) -> dict[str, list[Prediction]]:
+    """All the bets of each operator who has graded any, by their login in lower case."""
+    written = defaultdict(list)
+    for bet in ledger.all(Prediction):
+        if run := ledger.run(bet.run):
+            written[run.operator.lower()].append(bet)
+    return {login: bets for login, bets in written.items() if any(bet.grades for bet in bets)}
+
+
+def self_graded(ledger: Ledger, who: Forecaster, resolved: Tally, bets: Sequence[Prediction]) -> SelfGraded:
+    """From a forecaster's record on resolved bets, and the bets that its operator wrote."""
+    pairs, others, voided = [final.pair for final in resolved.finals], list(resolved.measured), 0
+    graded = [bet for bet in bets if bet.is_only_graded]
+    for bet in graded:
+        file = ledger.get(Forecasts, f"{bet.id}/{who.id}")
+        scored = count(bet, [file] if file else [], ledger, bet.grade)
+        if scored is None or (file and who.id not in scored.entries):
+            voided += 1
+        elif file and bet.asks:
+            others.append(measured(scored, scored.entries[who.id][-1]))
+        elif file:
+            pairs.append((scored.p_of(scored.entries[who.id][-1]), scored.outcome))
+    upheld = Counter(is_upheld(ledger, bet) for bet in bets)
+    return SelfGraded(
+        n=len(pairs),
+        brier=brier(pairs),
+        calibration=calibration(pairs),
+        kinds=by_kind(others),
+        graded=len(graded),
+        voided=voided,
+        ungraded=sum(awaits_grade(ledger, bet) for bet in bets),
+        upheld=upheld[True],
+        contradicted=upheld[False],
+    )
