@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import chdir
 from pathlib import Path
 
@@ -31,6 +32,14 @@ def program(name):
 
 def shared(name):
     return SHARED / name if SHARED.is_dir() else pytest.skip("../shared/data is not beside the project")
+
+
+def eventually(holds):
+    for _ in range(1_200):
+        if holds():
+            return True
+        time.sleep(0.05)
+    return False
 
 
 class Repo:

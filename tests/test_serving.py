@@ -8,17 +8,19 @@ from contextlib import contextmanager
 import requests
 from playwright.sync_api import expect
 
-from kit import COMMAND, NOW
+from kit import COMMAND, NOW, eventually
 
 
 @contextmanager
 def previewing(repo):
-    """Gives the address, and the lines of standard error."""
-    command = [*COMMAND, "serve", "--port", "0", "--now", NOW]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, cwd=repo.root, stdout=pipe, stderr=pipe, text=True) as server:
+    """Gives the address, and the file that holds standard error."""
+    command, told = [*COMMAND, "serve", "--port", "0", "--now", NOW], repo.root.parent / "told.txt"
+    with (
+        told.open("w") as stderr,
+        subprocess.Popen(command, cwd=repo.root, stdout=subprocess.PIPE, stderr=stderr, text=True) as server,
+    ):
         try:
-            yield re.search(r"http\S+", server.stdout.readline())[0], server.stderr
+            yield re.search(r"http\S+", server.stdout.readline())[0], told
         finally:
             server.terminate()
 
@@ -35,8 +37,7 @@ def test_a_broken_record_shows_in_the_browser_until_it_is_mended(repo, page):
         repo.patch("predictions/ferry", titel=None, statement="Reworded.")
         expect(page.locator("h1")).to_have_text("Reworded.", timeout=60_000)  # with no reload by the reader
         repo.path("ledger").write_text("format: [")
-        assert any("data/ledger.yaml:" in line for line in told), (
-            "the terminal is told with no browser asking"
+        assert eventually(lambda: "data/ledger.yaml:" in told.read_text()), "with no browser asking"
         )
         assert page.goto(top).status == 500 and "data/ledger.yaml:" in page.inner_text("pre")
         repo.git("restore", "data/ledger.yaml")

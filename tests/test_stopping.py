@@ -4,14 +4,13 @@ import os
 import shutil
 import signal
 import subprocess
-import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import pytest
 
-from kit import COMMAND, NOW
+from kit import COMMAND, NOW, eventually
 from onrecord.errors import CannotRun
 from onrecord.publishing.background import in_background
 from onrecord.publishing.building import require_replaceable
@@ -31,14 +30,6 @@ def started_with(mark):
             if mark.encode() in path.read_bytes():
                 found.append(int(path.parent.name))
     return found
-
-
-def eventually(holds):
-    for _ in range(1_200):
-        if holds():
-            return True
-        time.sleep(0.05)
-    return False
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ class _Snapshot:
 
     def __init__(self, root: Path, ledger: Ledger, repository: str | None) -> None:
         self.root = root
-        self.press = Press(Chain(gates.sound(ledger)), repository)
+        self.press = Press(Chain(ledger), repository)
         menu = assembly.menu(assembly.owners_pages(self.press))
         self.frame = theming.Frame(ledger.settings, menu, _COLOPHON, addresses=[])
 
@@ -77,7 +77,7 @@ class Preview:
     def prepare(self) -> tuple[_Snapshot, theming.Theme]:
         """Checks the ledger and the owner's claims. MkDocs runs again only for a new menu or settings."""
         if not self._snapshot:
-            ledger = self._ledger.require_known_format()
+            ledger = gates.sound(self._ledger.require_known_format())
             self._snapshot = _Snapshot(self._root, ledger, self._repository_of(ledger))
         if not self._theme or self._theme.frame != self._snapshot.frame:
             with theming.rendered(self._snapshot.frame, self._scratch) as await_theme:
