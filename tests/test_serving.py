@@ -38,7 +38,6 @@ def test_a_broken_record_shows_in_the_browser_until_it_is_mended(repo, page):
         expect(page.locator("h1")).to_have_text("Reworded.", timeout=60_000)  # with no reload by the reader
         repo.path("ledger").write_text("format: [")
         assert eventually(lambda: "data/ledger.yaml:" in told.read_text()), "with no browser asking"
-        )
         assert page.goto(top).status == 500 and "data/ledger.yaml:" in page.inner_text("pre")
         repo.git("restore", "data/ledger.yaml")
         expect(page.locator("h1")).to_have_text("A test", timeout=60_000)
