@@ -46,8 +46,8 @@ PAGES = {"/notice": article(ANNOUNCED, SEEN), "/denial": article(DENIED, publish
 
 def shown_to(request):
     """The numbered passages that a model was given, and the part that it was to judge."""
-    *numbered, terms = map(json.loads, request["messages"][1]["content"].splitlines())
-    return numbered, terms["part"]
+    lines = list(map(json.loads, request["messages"][1]["content"].splitlines()))
+    return [x for x in lines if "passage" in x], next(x["part"] for x in lines if "part" in x)
 
 
 def careful(request):
@@ -176,7 +176,7 @@ def test_pages_go_through_the_guard(repo, serve):
     web = Web(serve, PAGES)
     result = repo.run("research", "ferry", "--attach", "--operator", "checker", env=web.env(), code=2)
     assert "private address" in result.stdout and "not every page was read" in result.stdout
-    assert "nothing was attached" in result.stderr
+    assert "could be read" in result.stderr
     assert web.fetched == [] and repo.git("status", "--porcelain") == ""
 
 
@@ -368,6 +368,26 @@ def test_with_no_model_the_user_gives_the_stances(repo, serve, monkeypatch):
     (lead,) = repo.read("predictions/ferry")["leads"]
     assert "Against (labelled by you)" in shown and "model-labelled" not in shown
     assert lead["stance"] == "against" and "model" not in repo.read(f"runs/{lead['run']}")
+
+
+def test_guided_resolve_offers_what_was_found(repo, serve):
+    env = Web(serve, PAGES).env() | with_model(serve, Model(careful))
+    repo.run("research", "ferry", PRIVATE, "--attach", "--operator", "finder", env=env)
+    repo.merge()
+    leads = [repo.read(f"sources/{x['source']}")["quote"] for x in repo.read("predictions/ferry")["leads"]]
+    answers = ["yes", "yes", "", "9", leads.index(SEEN) + 1, "notice", "", "Both hold."]
+    shown = typed_at(repo, ["resolve", "ferry", PRIVATE, "--operator", "checker"], answers)
+    assert "Against criterion 1, model-labelled by labeller" in shown and "from 1 to 4" in shown
+    (cited,) = (repo.read(f"sources/{id}") for id in repo.read("predictions/ferry")["resolution"]["evidence"])
+    assert (cited["quote"], cited["kind"], "checked" in cited) == (SEEN, "notice", True)
+    assert repo.judged("checker") == set()
+
+    repo.now = AFTER
+    shown = typed_at(
+        repo, ["resolve", "ferry", "--outcome", "refuted", "--operator", "checker"], [4, "", "No."]
+    )
+    assert "made on 2027-06-01, before the last day had ended" in shown
+    assert "search" in repo.read("predictions/ferry")["resolution"]["evidence"][0]
 
 
 def test_from_python(repo, serve, monkeypatch):

@@ -37,7 +37,7 @@ def test_no_workflow_holds_logic_and_none_that_matters_holds_a_schedule():
         workflow = yaml.safe_load(path.read_text())
         scripts = [step["run"] for job in workflow["jobs"].values() for step in job["steps"] if "run" in step]
         assert scripts and not any("\n" in each or "${{" in each or "&&" in each for each in scripts)
-        assert ("schedule" in workflow[True]) == (path.name in ("schedule.yml", "rounds.yml"))
+        assert ("schedule" in workflow[True]) == (path.name in ("schedule.yml", "rounds.yml", "league.yml"))
 
 
 def test_from_a_phone_to_the_rebuilt_site(acted, hub, browser):

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 __all__ = [
     "Bet",
+    "Comparison",
     "Edit",
     "Error",
     "Finding",
@@ -33,6 +34,7 @@ __all__ = [
 if TYPE_CHECKING:
     from onrecord.library import (
         Bet,
+        Comparison,
         Edit,
         Error,
         Finding,

@@ -8,7 +8,7 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from onrecord.remote.searching import Provider
 
 MODEL_SECONDS = 120
+LEAGUE_VARIABLES = ("ONRECORD_LEAGUE", "ONRECORD_LEAGUE_OPTIONS")
 
 
 def clock() -> dt.datetime:
@@ -59,6 +60,27 @@ def endpoints(url: str | None, model: str | None, seconds: float = MODEL_SECONDS
     return first, Endpoint(
         fallback, env("ONRECORD_FALLBACK_MODEL") or model, env("ONRECORD_FALLBACK_KEY"), seconds
     )
+
+
+def endpoints_of_each(
+    url: str | None, models: Sequence[str], seconds: float = MODEL_SECONDS
+) -> tuple[tuple["Endpoint", ...], ...]:
+    """Several models get no fallback, whose answers would blur a comparison of them."""
+    if len(models) < 2:
+        return (endpoints(url, next(iter(models), None), seconds),)
+    return tuple(endpoints(url, model, seconds)[:1] for model in models)
+
+
+def league() -> tuple[list[str], list[str]]:
+    """The models that the weekly workflow asks, and its options."""
+    models, options = (os.environ.get(name, "").replace(",", " ").split() for name in LEAGUE_VARIABLES)
+    if not models:
+        raise CannotRun(
+            'No league is set. Name its models, such as ONRECORD_LEAGUE="vendor/large, vendor/small".'
+        )
+    if unknown := set(options) - {"sealed", "research"}:
+        raise CannotRun(f"ONRECORD_LEAGUE_OPTIONS takes `sealed` and `research`, and not `{min(unknown)}`.")
+    return models, options
 
 
 def endpoints_if_set(

@@ -29,7 +29,7 @@ JOBS = {
     "Starting out": {"demo": "demo", "init": "setup", "serve": "site", "build": "site", "github": "github"},
     "Evidence": {"research": "research", "source": "sources", "weigh": "sources"},
     "Looking after bets": {"reveal": "forecasts", "amend": "bets", "deprecate": "bets", "redate": "bets"},
-    "Guides and agents": {"brief": "showing", "explain": "checking"},
+    "Guides and agents": {"brief": "showing", "explain": "checking", "mcp": "mcp"},
     "Rounds": {"round": "rounds", "key": "rounds"},
     "Moving data": {"import": "transfer", "export": "transfer"},
     "Proofs": {

@@ -22,6 +22,7 @@ from onrecord.reports import findings as report
 from onrecord.reports.submissions import how_judged
 from onrecord.reports.summary import summary
 from onrecord.workflows import answering, judging, routine
+from onrecord.workflows import league as weekly
 from onrecord.workflows.runner import PUBLISH, PushRefused, Runner
 
 ROUNDS_SECRETS = (
@@ -33,6 +34,8 @@ ROUNDS_SECRETS = (
     "ONRECORD_FALLBACK_MODEL",
     "ONRECORD_FALLBACK_KEY",
 )
+LEAGUE_SECRETS = (*environment.LEAGUE_VARIABLES, "ONRECORD_MODEL_URL", "ONRECORD_MODEL_KEY")
+SEARCH_SECRETS = ("ONRECORD_SEARXNG_URL", "ONRECORD_TAVILY_KEY", "ONRECORD_BRAVE_KEY", "ONRECORD_SERPER_KEY")
 ticking_option = click.option("--now", type=MOMENT, help=NOW_HELP)
 
 
@@ -70,17 +73,25 @@ def github() -> None:
 @click.option(
     "--rounds", is_flag=True, help="Also store the key and the model's settings from your environment."
 )
+@click.option("--league", is_flag=True, help="Also store the weekly league's settings from your environment.")
 @click.option("--dry-run", is_flag=True, help="List what differs, and change nothing.")
 @now_option
-def setup(rounds: bool, dry_run: bool, now: Now) -> None:
+def setup(rounds: bool, league: bool, dry_run: bool, now: Now) -> None:
     """Apply the settings that the ledger needs, as the account that `gh` is logged in to."""
     from onrecord.workflows import setup  # only this command needs its cryptography
 
     ledger = open_ledger(now)
-    host, secrets = environment.github_as_owner(ledger_root(), ledger), {}
+    host = environment.github_as_owner(ledger_root(), ledger)
+    names: list[str] = []
     if rounds:
         environment.ledger_key(ledger)  # a wrong key would forfeit each round
-        secrets = {name: os.environ[name] for name in ROUNDS_SECRETS if os.environ.get(name)}
+        names += ROUNDS_SECRETS
+    if league:
+        request = weekly.request_for(ledger)
+        names += LEAGUE_SECRETS
+        names += [KEY_VARIABLE] if request.vault else []
+        names += SEARCH_SECRETS if request.research else []
+    secrets = {name: os.environ[name] for name in names if os.environ.get(name)}
     steps = setup.steps(host, secrets)
     for step in steps:
         if not dry_run:
@@ -150,6 +161,16 @@ def play(now: Now | None) -> None:
     failures: list[Stop] = []
     for round in routine.play_rounds(runner, failures):
         say(revealed_preimage(runner.ledger().settings.name, round) or f"{round.seal}  {round.path}")
+    _end(failures)
+
+
+@github.command()
+@ticking_option
+def league(now: Now | None) -> None:
+    """Reveal the models' seals that are due, have them forecast every open bet, and push both to main."""
+    failures: list[Stop] = []
+    for made in weekly.play(_runner(now), failures):
+        say(f"{made.entry.seal or ''}  {made.bet}/{made.forecaster}".strip())
     _end(failures)
 
 

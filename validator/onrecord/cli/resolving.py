@@ -5,20 +5,23 @@ from typing import Any
 
 import click
 
+from onrecord import environment
 from onrecord.cli.asking import ask, ask_bet, ask_maybe, interactive
-from onrecord.cli.options import ADDRESS, DAY, TEXT, Typed, completing, optional_bet
-from onrecord.cli.output import as_flags, tell
+from onrecord.cli.options import ADDRESS, DAY, SLUG, TEXT, Typed, completing, optional_bet
+from onrecord.cli.output import as_flags, notice, tell
 from onrecord.cli.sources import ask_cite, source_options
 from onrecord.cli.writing import conclude, writes
 from onrecord.editing.desk import Desk
 from onrecord.editing.edit import Edit, editing
 from onrecord.engine.findings import refuse
 from onrecord.errors import Stop
-from onrecord.operations import resolving, trials, verdicts
+from onrecord.operations import resolving, sources, trials, verdicts
 from onrecord.operations.resolving import Resolve
-from onrecord.operations.sources import SEARCH
+from onrecord.operations.sources import DEFAULT_KIND, SEARCH
 from onrecord.records.bets import OUTCOMES, Prediction, Source
+from onrecord.records.ledger import Ledger
 from onrecord.reports import story
+from onrecord.reports.offers import Offer, described, offers
 
 _OUTCOME = click.Choice(OUTCOMES, case_sensitive=False)
 _DESCRIBING = ("quote", "title", "kind", "published", "publisher", "archive_url")
@@ -65,6 +68,10 @@ def resolve(
         )
         refuse(bars, "You cannot resolve this bet now, whatever its outcome.")
     tell("\n".join(story.terms(ledger, bet)))
+    asks_for_evidence = interactive() and not (url or flags["kind"] == SEARCH or request.evidence)
+    offered = offers(ledger, bet) if asks_for_evidence else []
+    if asks_for_evidence:
+        _show_offers(ledger, bet, offered)
     if guided:
         request = _with_outcome(desk, bet, request)
     else:
@@ -73,8 +80,8 @@ def resolve(
             raise click.UsageError(f"Missing {'--answer' if bet.asks else '--outcome'}. How did it come out?")
     if url or flags["kind"] == SEARCH:
         request = replace(request, sources=(ask_cite(url or "", quote_optional=True, **flags),))
-    elif interactive() and not request.evidence and request.outcome != "withdrawn":
-        request = _with_evidence(desk, request, flags)
+    elif asks_for_evidence and request.outcome != "withdrawn":
+        request = _with_evidence(desk, request, offered, flags)
     request = replace(
         request, note=ask(note, "--note", "Which case met which criterion, and how did you check?")
     )
@@ -138,18 +145,51 @@ def _with_known_on(desk: Desk, bet: Prediction, request: Resolve) -> Resolve:
     return replace(request, known_on=ask_maybe(question, str(suggested or ""), day_or_not, vet) or None)
 
 
-def _with_evidence(desk: Desk, request: Resolve, flags: dict[str, Any]) -> Resolve:
+def _show_offers(ledger: Ledger, bet: Prediction, offered: list[Offer]) -> None:
+    if offered:
+        tell("\nThis evidence is recorded on the bet. Read it yourself before you rely on it.")
+    elif environment.providers():
+        tell(f"No evidence is recorded on it. `onrecord research {bet.id} --attach` searches for some.")
+    for number, offer in enumerate(offered, start=1):
+        tell(f"{number}. {described(ledger, bet, offer)}\n")
+
+
+def _with_evidence(desk: Desk, request: Resolve, offered: list[Offer], flags: dict[str, Any]) -> Resolve:
     """Asks until the sources will do. A slip costs only the answer that it was in."""
-    address_or_id = Typed("source", lambda text: text if text.startswith("src-") else ADDRESS.read(text))
+    numbered = {str(number): offer.source for number, offer in enumerate(offered, start=1)}
+
+    def read(text: str) -> str:
+        if numbered and text.strip().isdigit() and text.strip() not in numbered:
+            raise ValueError(f"the evidence above is numbered from 1 to {len(numbered)}")
+        return text.strip() if text.strip() in numbered or text.startswith("src-") else ADDRESS.read(text)
+
+    question = f"A source's {'number above, ' if numbered else ''}address or id (or Enter to go on)"
     while True:
-        answer = ask_maybe("A source's address or id (or Enter to go on)", type=address_or_id)
+        answer = ask_maybe(question, type=Typed("source", read))
         try:
             if not answer:
                 trials.require(desk, resolving.resolve, request, _OF_THE_EVIDENCE)
                 return request
-            if answer.startswith("src-"):
+            if answer in numbered:
+                request = _with_offer(desk.read(), request, numbered[answer], flags)
+            elif answer.startswith("src-"):
                 request = replace(request, evidence=(*request.evidence, desk.read().need(Source, answer).id))
             else:
                 request = replace(request, sources=(*request.sources, ask_cite(answer, **flags)))
         except Stop as error:
             tell(f"Error: {as_flags(str(error))}")
+
+
+def _with_offer(ledger: Ledger, request: Resolve, source: Source, flags: dict[str, Any]) -> Resolve:
+    """Research cannot tell a page's kind, so a bet that names kinds needs the resolver's word."""
+    accepted, kind = ledger.need(Prediction, request.bet).evidence_kinds, source.kind
+    if accepted and kind == DEFAULT_KIND and kind not in accepted:
+        kind = ask_maybe(f"What kind of source is it? The bet accepts {', '.join(accepted)}.", kind, SLUG)
+    if kind == source.kind:
+        return replace(request, evidence=(*request.evidence, source.id))
+    cite = replace(
+        sources.as_kind(source, kind), offline=flags["offline"], allow_private=flags["allow_private"]
+    )
+    citation = sources.look_up(cite)
+    notice(citation.notice)
+    return replace(request, sources=(*request.sources, citation))

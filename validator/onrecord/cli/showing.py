@@ -20,7 +20,7 @@ from onrecord.proofs.seals import seals_in
 from onrecord.records.bets import STATUSES, Prediction
 from onrecord.records.change import from_git
 from onrecord.records.wording import one_line
-from onrecord.reports.briefs import JOBS, brief_for
+from onrecord.reports.briefs import JOBS, brief_for, procedure
 from onrecord.reports.story import story
 
 
@@ -85,8 +85,4 @@ def seals(base: str | None, now: Now, format: str) -> None:
 @now_option
 def brief(job: str, id: str | None, now: Now) -> None:
     """Print the procedure for a job, filled in with a bet."""
-    record = None
-    if id:
-        ledger = open_ledger(now)
-        record = story(ledger, ledger.need(Prediction, id))
-    say(brief_for(job, id, record))
+    say(brief_for(job, open_ledger(now), id) if id else procedure(job))

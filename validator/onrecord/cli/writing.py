@@ -83,8 +83,16 @@ def writes(*, agent: bool = True) -> Decorator:
     return decorate
 
 
-def conclude(edit: Edit, message: str, *, summary: Iterable[str] = (), results: Iterable[str] = ()) -> None:
-    """Reports an accepted edit. A dry run prints the summary, but not the results."""
+def conclude(
+    edit: Edit,
+    message: str,
+    *,
+    summary: Iterable[str] = (),
+    results: Iterable[str] = (),
+    wrote: str | None = None,
+) -> None:
+    """Reports an accepted edit. A dry run prints the summary, but not the results. For the last of
+    several edits, `wrote` says what all of them wrote."""
     for warning in edit.warnings[:MOST_LISTED]:
         tell(as_text(warning) + "\n")
     if edit.branch_faults:
@@ -98,7 +106,7 @@ def conclude(edit: Edit, message: str, *, summary: Iterable[str] = (), results: 
         say("\n".join(edit.diff()) if few else f"Would write {len(edit.contents):,} files.")
         tell("The rules accept this edit. Nothing was written, as this is a dry run.")
     else:
-        tell(files_written(edit))
+        tell(wrote or files_written(edit))
         tell(_next_steps(edit, message))
     for result in () if edit.desk.dry_run else results:
         say(result)

@@ -16,7 +16,7 @@ from onrecord.records.layout import KINDS
 from onrecord.records.settings import Settings
 
 MANIFEST = ".github/generated.json"
-WORKFLOWS = ("pull-request.yml", "requests.yml", "publish.yml", "rounds.yml", "schedule.yml")
+WORKFLOWS = ("pull-request.yml", "requests.yml", "publish.yml", "rounds.yml", "league.yml", "schedule.yml")
 COPIED = (
     *(f".github/workflows/{name}" for name in WORKFLOWS),
     ".github/pull_request_template.md",

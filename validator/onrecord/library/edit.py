@@ -29,6 +29,7 @@ from onrecord.operations import (
     sources,
 )
 from onrecord.operations.importing import Imported
+from onrecord.operations.research import Means
 from onrecord.proofs import timestamps
 from onrecord.proofs.research import Research
 from onrecord.records.bets import Outcome
@@ -150,12 +151,26 @@ class Edit:
         self._do(forecasts.withdraw, forecasts.Withdraw(bet, note, forecasts.Persona(forecaster)))
 
     def ask_model(
-        self, bet: str | None = None, *, endpoint: str | None = None, sealed: bool = False
+        self,
+        bet: str | None = None,
+        *,
+        endpoint: str | None = None,
+        sealed: bool = False,
+        models: Iterable[str] = (),
+        research: bool = False,
+        again: bool = True,
     ) -> list[str]:
-        """Has a model forecast a bet, or every open one. Returns the ids of those that it answered."""
-        vault = environment.vault(self._edit.ledger) if sealed else None
-        request = agents.AskModel(environment.endpoints(endpoint, self._edit.desk.model), bet, vault=vault)
-        return [made.bet for made in self._do(agents.ask_model, request)]
+        """Has a model, or each of `models`, forecast a bet or every open one. Returns the ids of the bets
+        that were answered. With `again=False`, it keeps the forecasts of the last 12 hours."""
+        names = _texts(models) or _texts(self._edit.desk.model or ())
+        request = agents.AskModels(
+            environment.endpoints_of_each(endpoint, names),
+            bet,
+            vault=environment.vault(self._edit.ledger) if sealed else None,
+            research=Means(environment.providers()) if research else None,
+            again=again,
+        )
+        return list(dict.fromkeys(made.bet for made in self._do(agents.ask_models, request)))
 
     def reveal(self, bet: str | None = None) -> list[str]:
         """Opens your seals on a bet, or on all that are no longer open. Returns those that it cannot."""

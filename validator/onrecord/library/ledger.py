@@ -32,6 +32,8 @@ from onrecord.records.change import submitted
 from onrecord.records.git import Repository
 from onrecord.records.submission import Now, Submission
 from onrecord.records.working import WorkingFolder
+from onrecord.scoring.comparing import Comparison, compare
+from onrecord.scoring.counting import scored_bets
 from onrecord.scoring.figures import Scoreboard
 from onrecord.scoring.scoreboard import scoreboard
 
@@ -157,6 +159,11 @@ class Ledger:
 
     def score(self, seed: int = 0) -> Scoreboard:
         return scoreboard(gates.sound(self._read()), seed)
+
+    def compare(self, *forecasters: str, seed: int = 0) -> Comparison:
+        """These forecasters, or else all models, on the scored bets that all of them forecast."""
+        ledger = gates.sound(self._read())
+        return compare(ledger, scored_bets(ledger), forecasters, seed)
 
     def research(
         self,

@@ -1,4 +1,4 @@
-"""Recording what research found on a bet, and finding it again for a resolver."""
+"""Recording what research found on a bet."""
 
 from dataclasses import dataclass
 
@@ -6,12 +6,12 @@ from onrecord.editing.edit import Edit
 from onrecord.errors import BadRequest
 from onrecord.operations import sources
 from onrecord.operations.bets import require_undeprecated
+from onrecord.operations.research import require_pages
 from onrecord.operations.sources import SEARCH, Attach, Citation, Cite
 from onrecord.proofs.research import Passage, Research
-from onrecord.records.bets import Lead, Prediction, Source
+from onrecord.records.bets import Prediction
 from onrecord.records.fields import LONGEST_TEXT
-from onrecord.records.ledger import Ledger
-from onrecord.remote.fetching import Unreachable
+from onrecord.reports.offers import title_of_search
 from onrecord.reports.research import record_of_search
 
 UNLABELLED_KEPT = 3
@@ -35,19 +35,16 @@ def attach(edit: Edit, research: Research) -> Attached:
     require_undeprecated(bet)
     if research.parts != (list(bet.criteria) or [bet.statement]):
         raise BadRequest(f"{bet.id} was amended since this research. Run it again.")
-    if any(page.failure for page in research.pages) and not any(page.sha256 for page in research.pages):
-        raise Unreachable(
-            "No page could be read, so nothing was attached: it would pass for a search in vain."
-        )
+    require_pages(research)
     recorded = []
     for passage in _worth_keeping(research):
         # The run says who gave the stance, and that is how the site knows to name the model.
         models = (research.model, research.served_model) if passage.labelled_by == "model" else None
-        id = sources.record(edit, citation_of(passage), models=models)
+        id = sources.record(edit, _citation_of(passage), models=models)
         if passage.stance and bet.criteria:
             sources.attach(edit, Attach(id, bet.id, passage.stance, passage.part, models))
         recorded.append(id)
-    cite = Cite("", record_of_search(research)[:LONGEST_TEXT], SEARCH, _title_of_search(bet))
+    cite = Cite("", record_of_search(research)[:LONGEST_TEXT], SEARCH, title_of_search(bet))
     models = (research.model, research.served_model) if research.model else None
     search = sources.record(edit, Citation(sources.search_for(bet, cite), ""), models=models)
     return Attached(list(dict.fromkeys(recorded)), search)
@@ -66,7 +63,7 @@ def _worth_keeping(research: Research) -> list[Passage]:
     return kept
 
 
-def citation_of(passage: Passage) -> Citation:
+def _citation_of(passage: Passage) -> Citation:
     cite = Cite(
         passage.url,
         passage.quote,
@@ -75,31 +72,3 @@ def citation_of(passage: Passage) -> Citation:
         published=passage.published,
     )
     return Citation(cite, "", passage.page_sha256)
-
-
-def _title_of_search(bet: Prediction) -> str:
-    return f"A search for evidence on {bet.id}; this link makes a new one"
-
-
-@dataclass(frozen=True)
-class Offer:
-    source: Source
-    leads: tuple[Lead, ...] = ()
-
-
-def offers(ledger: Ledger, bet: Prediction) -> list[Offer]:
-    """The sources of a bet's leads, then the others that its latest search recorded, and then that search."""
-    found = {
-        source.id: Offer(source, tuple(each for each in bet.leads if each.source == source.id))
-        for lead in bet.leads
-        if (source := ledger.get(Source, lead.source))
-    }
-    every = ledger.all(Source)
-    searches = [each for each in every if (each.kind, each.title) == (SEARCH, _title_of_search(bet))]
-    if latest := max(searches, key=lambda each: each.accessed, default=None):
-        read = set(latest.quote.split())
-        for source in every:
-            if source.run == latest.run and source.url in read:
-                found.setdefault(source.id, Offer(source))
-        found[latest.id] = Offer(latest)
-    return list(found.values())

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import TypeVar
 
 from msgspec import structs
@@ -73,6 +74,25 @@ def on_claim(claim: str, today: dt.date, means: Means) -> Research:
     claim = one_line(claim)
     inquiry = _Inquiry(_Subject(None, f"claim-{sha256(claim)[:12]}", claim, today), means)
     return inquiry.into(inquiry.ask("split the claim", labelling.for_parts(claim)) or [claim])
+
+
+def require_pages(found: Research) -> None:
+    """Pages that could not be read must not pass for pages that say nothing."""
+    if found.pages and not any(page.sha256 for page in found.pages):
+        raise Unreachable(f"None of the pages that were found could be read: {found.pages[0].failure}.")
+
+
+def for_forecasting(found: Research, most: int) -> list[Passage]:
+    """Each part's best passage, then each one's second, and so on. It raises if a search failed."""
+    for search in found.searches:
+        if search.urls is None and not search.skipped:
+            raise Unreachable(
+                f"A search failed ({search.failures[-1].provider}: {search.failures[-1].cause})."
+            )
+    require_pages(found)
+    ranks = zip_longest(*(found.on(part) for part in range(1, len(found.parts) + 1)))
+    passages = {each[1].quote: each[1] for rank in ranks for each in rank if each}
+    return list(passages.values())[:most]
 
 
 @dataclass(frozen=True)

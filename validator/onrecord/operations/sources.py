@@ -53,6 +53,13 @@ def search_for(bet: Prediction, cite: Cite) -> Cite:
     )
 
 
+def as_kind(source: Source, kind: str) -> Cite:
+    """A source never changes, so another kind makes another source. Its page is looked at again."""
+    return Cite(
+        source.url, source.quote, kind, source.title, source.publisher, source.published, source.archive_url
+    )
+
+
 def _needs_fetching(cite: Cite) -> bool:
     # A search's words are on no page. A login is sent nowhere, as the rules will refuse it.
     return not (cite.offline or cite.kind == SEARCH or holds_login(cite.url))

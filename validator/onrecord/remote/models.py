@@ -1,9 +1,10 @@
 """Asks any OpenAI-compatible endpoint for an answer of a set form. No answer is ever made up."""
 
-import time
+import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from time import sleep
 from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
@@ -33,7 +34,7 @@ class Declined(Unreachable):
 
 
 class Unfit(Exception):
-    """An answer that will not do. The message completes "the answer ...", and never quotes a forecast."""
+    """An answer that will not do. The message completes "the answer ...", and never quotes a secret."""
 
 
 @dataclass(frozen=True)
@@ -115,13 +116,16 @@ def _ask(endpoint: Endpoint, prompt: Prompt[T]) -> Answer[T]:
     }
     failure, pause = Unreachable(), 0.0
     for attempt in range(TRIES):
-        time.sleep(pause)
+        sleep(pause)
         try:
             return _answer_in(_complete(endpoint, request), endpoint, prompt)
         except _PassingFault as error:
             failure, pause = error, FIRST_PAUSE * 2**attempt
         except Unfit as error:
             failure, pause = Declined(f"after {TRIES} tries its answer {error}"), 0
+            # Asked the very same thing, a model tends to make the very same mistake.
+            hint = json.dumps({"your_last_answer": str(error)}, ensure_ascii=False)
+            request["messages"][-1]["content"] = f"{prompt.question}\n{hint}"
     raise failure
 
 

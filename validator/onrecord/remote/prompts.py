@@ -6,7 +6,6 @@ from typing import Annotated, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
-from onrecord.records.bets import Prediction
 from onrecord.records.fields import LONGEST_LINE
 from onrecord.records.ledger import Ledger
 from onrecord.records.rounds import Poll
@@ -39,7 +38,7 @@ def rules_with(task: str, example: str) -> str:
     )
 
 
-def _for_percentage(task: str, question: str) -> Prompt[Percentage]:
+def for_percentage(task: str, question: str) -> Prompt[Percentage]:
     def read(text: str) -> Percentage:
         reply = msgspec.json.decode(text, type=_Percentage, strict=False)
         if 0 < reply.percent < 1:  # 0.62 may well mean 62%
@@ -84,7 +83,7 @@ def for_round(asked: Poll, season: Season, past: list[str]) -> Prompt[Percentage
         "your past rounds, and may vote to prove you wrong."
     )
     history = ["Past rounds:", *past, ""] if past else []
-    return _for_percentage(
+    return for_percentage(
         rules,
         "\n".join(
             [
@@ -94,13 +93,3 @@ def for_round(asked: Poll, season: Season, past: list[str]) -> Prompt[Percentage
             ]
         ),
     )
-
-
-def for_bet(bet: Prediction, ledger: Ledger) -> Prompt[Percentage]:
-    rules = (
-        f"You are a forecaster, and today is {ledger.today}. Give the chance, in per cent, that this bet is "
-        "confirmed: that all of its criteria hold, by events from `starts` through `resolve_by`. The scoring "
-        "rule rewards your honest probability."
-    )
-    terms = {name: getattr(bet, name) for name in ("statement", "criteria", "excludes", "resolve_by")}
-    return _for_percentage(rules, data_line(starts=ledger.starts(bet), **terms))

@@ -17,7 +17,7 @@ from onrecord.remote.github import BOT
 from onrecord.reports.rounds import seal_in_issue
 from onrecord.workflows.runner import OWNERS_TOKEN, Runner
 
-SCHEDULED = ("schedule.yml", "rounds.yml")
+SCHEDULED = ("schedule.yml", "rounds.yml", "league.yml")
 
 
 class _Workflow(Struct):
@@ -49,7 +49,7 @@ def wake_schedules(runner: Runner) -> None:
 
 def play_rounds(runner: Runner, failures: list[Stop]) -> list[Round]:
     """Returns the rounds that it settled or opened. A failure of one job does not hold up the other."""
-    desk = Desk(runner.root, _maintainer(runner), runner.clock, notify=runner.notify)
+    desk = Desk(runner.root, maintainer_of(runner), runner.clock, notify=runner.notify)
     played = []
     for job in (_settle, _open):
         try:
@@ -60,7 +60,7 @@ def play_rounds(runner: Runner, failures: list[Stop]) -> list[Round]:
     return played
 
 
-def _maintainer(runner: Runner) -> str:
+def maintainer_of(runner: Runner) -> str:
     """In whose name the schedule plays."""
     if token := os.environ.get(OWNERS_TOKEN):
         return replace(runner.github, token=token).get("user", issues.User).login
