@@ -340,6 +340,7 @@ def test_attach_records_leads_and_a_search_that_a_refutation_can_cite(repo, serv
     run = repo.read(f"runs/{bet['leads'][0]['run']}")
     assert (run["model"], run["served_model"]) == ("labeller", "served-model")
     assert repo.json("weigh", "ferry")["payload"]["overall"] == receipt["payload"]["overall"]
+    assert "Model-labelled stances: 3 of 3" in repo.run("weigh", "ferry").stdout
     assert {x["state"] for x in repo.json("source", "check", PRIVATE)} == {"found"}
     assert "Nothing to write" in repo.run(*flags, env=env).stderr
 
@@ -359,6 +360,29 @@ def test_attach_records_leads_and_a_search_that_a_refutation_can_cite(repo, serv
         "checker",
     )
     assert repo.judged("checker") == set()
+
+
+def test_with_no_stances_the_passages_are_recorded_but_not_attached(repo, serve):
+    blank = {"/app": "<div id=root></div><script>draw()</script>", "/logo": bytes(range(256)) * 9}
+    result = repo.run(
+        "research", "ferry", PRIVATE, "--attach", "--operator", "checker", env=Web(serve, PAGES | blank).env()
+    )
+    assert result.stdout.count("it has no text to quote") == 2 and "src-search-ferry-" in result.stderr
+    assert "leads" not in repo.read("predictions/ferry") and repo.judged("checker") == set()
+    brief = repo.run("brief", "resolve", "ferry").stdout
+    assert all(f"DATA |   > {quote}" in brief for quote in (ANNOUNCED, DENIED, SEEN))
+    assert "`--known-on 2027-05-30`" in brief
+
+
+def test_research_is_attached_to_a_resolved_bet_and_to_an_import_with_no_criteria(repo, serve):
+    repo.resolve()
+    repo.write("predictions/old", statement="The ferry is seen.", run=repo.work("owner", kind="import"))
+    repo.merge()
+    env = Web(serve, PAGES).env() | with_model(serve, Model(careful))
+    for id in ("ferry", "old"):
+        repo.run("research", id, PRIVATE, "--attach", "--operator", "finder", env=env)
+    assert len(repo.read("predictions/ferry")["leads"]) == 3 and "leads" not in repo.read("predictions/old")
+    assert len(list(repo.root.glob("data/sources/src-search-*"))) == 2 and repo.judged("finder") == set()
 
 
 def test_with_no_model_the_user_gives_the_stances(repo, serve, monkeypatch):

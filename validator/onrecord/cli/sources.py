@@ -163,8 +163,12 @@ def check(
 def weigh(id: str, now: Now, format: str) -> None:
     """Sum up the evidence on a bet. It informs a resolver, and decides nothing."""
     ledger = open_ledger(now)
-    payload = weighing.payload(ledger, ledger.need(Prediction, id))
+    bet = ledger.need(Prediction, id)
+    payload = weighing.payload(ledger, bet)
     if format == "json":
         say_json(receipts.unstamped(payload.as_data()))
     else:
         say(evidence.weighing(payload))
+        runs = [ledger.run(lead.run) for lead in bet.leads if lead.bears_on in bet.criteria]
+        if by_models := sum(1 for run in runs if run and run.model):
+            say(f"Model-labelled stances: {by_models} of {len(runs)}.")

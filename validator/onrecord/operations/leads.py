@@ -46,7 +46,9 @@ def attach(edit: Edit, research: Research) -> Attached:
         recorded.append(id)
     cite = Cite("", record_of_search(research)[:LONGEST_TEXT], SEARCH, title_of_search(bet))
     models = (research.model, research.served_model) if research.model else None
-    search = sources.record(edit, Citation(sources.search_for(bet, cite), ""), models=models)
+    search = sources.record(
+        edit, Citation(sources.search_for(bet, cite), ""), models=models, name=f"search {bet.id}"
+    )
     return Attached(list(dict.fromkeys(recorded)), search)
 
 
@@ -56,8 +58,10 @@ def _worth_keeping(research: Research) -> list[Passage]:
     for part in range(1, len(research.parts) + 1):
         best: dict[tuple[str, str | None], Passage] = {}
         for _, passage in research.on(part):
-            if passage.stance or not passage.labelled_by:
+            if passage.stance:
                 best.setdefault((passage.domain, passage.stance), passage)
+            elif not passage.labelled_by:
+                best.setdefault((passage.url, None), passage)
         kept += [each for each in best.values() if each.stance]
         kept += [each for each in best.values() if not each.stance][:UNLABELLED_KEPT]
     return kept

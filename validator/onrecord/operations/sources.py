@@ -100,7 +100,9 @@ def cited(edit: Edit, source: Cite | Citation) -> Citation:
     return citation
 
 
-def record(edit: Edit, citation: Citation, run: str | None = None, models: Models | None = None) -> str:
+def record(
+    edit: Edit, citation: Citation, run: str | None = None, models: Models | None = None, name: str = ""
+) -> str:
     """The id of a source with these words from this address, which is recorded unless it is already."""
     cite, today = citation.cite, edit.ledger.today
     # What an issue asks for is worked out again to confirm it, so it may depend on neither main nor the page.
@@ -112,7 +114,8 @@ def record(edit: Edit, citation: Citation, run: str | None = None, models: Model
             return source.id
     place = cite.url.partition("://")[2] or cite.url
     title = cite.title or place
-    id = unique_id(edit, Source, f"src-{slug(place if from_issue else title) or 'page'}")
+    name = name or (place if from_issue else title)
+    id = unique_id(edit, Source, f"src-{slug(name) or 'page'}")
     edit.create(
         Source(
             id=id,

@@ -18,7 +18,7 @@ from onrecord.records.fields import LONGEST_LINE, URL_PATTERN
 from onrecord.records.wording import plural, printable
 from onrecord.remote import quotes, searching
 from onrecord.remote.fetching import Forbidden, Unreachable, within
-from onrecord.remote.passages import keywords
+from onrecord.remote.passages import cut, keywords
 from onrecord.remote.searching import Provider
 
 T = TypeVar("T")
@@ -121,13 +121,21 @@ class Fetches(NamedTuple):
     failures: dict[str, str]
 
 
+def _read(url: str, allow_private: bool) -> quotes.Page:
+    """An image, or a page that a script would fill in, must not pass for one that says nothing."""
+    page = quotes.read(url, allow_private)
+    if not any(cut(page.paragraphs)):
+        raise Unreachable("it has no text to quote")
+    return page
+
+
 def read_all(urls: Sequence[str], allow_private: bool, deadline: Deadline, notify: Notify) -> Fetches:
     fetches = Fetches({}, {})
     if urls:
         notify(f"Reading {plural(len(urls), 'page')}.")
     pool = ThreadPoolExecutor(AT_ONCE)
     try:
-        futures = {url: pool.submit(deadline.run, partial(quotes.read, url, allow_private)) for url in urls}
+        futures = {url: pool.submit(deadline.run, partial(_read, url, allow_private)) for url in urls}
         for count, (url, future) in enumerate(futures.items(), start=1):
             try:
                 fetches.pages[url] = future.result()

@@ -69,6 +69,7 @@ def read(url: str, allow_private: bool) -> Page:
 def _understand(fetched: Fetched) -> Page:
     from bs4 import UnicodeDammit  # loaded only when a page is read
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
     header = Message()
     header["Content-Type"] = fetched.content_type or "text/html"
     digest, kind, charset = (

@@ -4,10 +4,11 @@ import datetime as dt
 from dataclasses import dataclass
 
 from onrecord.records.bets import Lead, Prediction, Source
+from onrecord.records.fields import LONGEST_LINE
 from onrecord.records.ledger import Ledger
 from onrecord.records.wording import one_line
 
-LONGEST_QUOTE = 1_000
+MOST_LINES = 8
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,10 @@ def described(ledger: Ledger, bet: Prediction, offer: Offer) -> str:
         if source.published and starts and source.published < starts:
             published += ", BEFORE the bet started"
         heading = f"{source.id}: {source.url} ({source.kind}; {published})"
-    lines = [heading, f'  "{one_line(source.quote)[:LONGEST_QUOTE]}"']
+    quoted = source.quote.splitlines()
+    lines = [heading, *(f"  > {one_line(line)[:LONGEST_LINE]}" for line in quoted[:MOST_LINES])]
+    if quoted[MOST_LINES:]:
+        lines.append(f"  The rest is in {source.path}.")
     for lead in offer.leads:
         run = ledger.run(lead.run)
         if lead.bears_on in bet.criteria and run:
