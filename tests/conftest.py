@@ -5,9 +5,10 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
+from browsers import launch_chromium
 from github import standing_in
 from hosted import Live
-from kit import Repo, program
+from kit import Repo
 from servers import Authority, serving, serving_folder
 
 settings.register_profile(
@@ -76,15 +77,8 @@ def authority(repo, serve, tmp_path):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    quiet = [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-quic",
-        "--disable-sync",
-    ]
-    path = shutil.which("google-chrome") or program("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=quiet)
+        yield launch_chromium(playwright.chromium)
 
 
 @pytest.fixture

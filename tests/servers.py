@@ -205,6 +205,11 @@ class Authority:
             [program("openssl"), *words.split()], cwd=self.folder, capture_output=True, check=True
         ).stdout
 
+    def stamp(self, text):
+        (self.folder / "text").write_text(text)
+        self._openssl("ts -query -data text -sha256 -out query")
+        return self._openssl("ts -reply -config ts.cnf -queryfile query")
+
     def __call__(self, request):
         if self.down:
             return 403, "Closed"

@@ -2,16 +2,14 @@
 
 import base64
 import hashlib
-import html
 import json
 import re
 import shutil
-import subprocess
 
 import pytest
 import rfc8785
 
-from kit import AFTER, Repo, program, shared
+from kit import AFTER, Repo, shared
 from onrecord.proofs import merkle, timestamps
 from onrecord.proofs.seals import canonical
 from servers import Authority
@@ -120,36 +118,21 @@ def test_addresses_and_what_cannot_be_reached(repo, outside, serve):
 
 
 def test_a_receipt_proves_its_date_after_the_repository_is_gone(repo, authority, outside):
-    repo.round()
-    repo.settle()
     repo.run("checkpoint")
-    repo.merge()
-    site = repo.build()
-    for name in ("predictions/ferry/receipt.json", "rounds/12/preimage.txt", "trust/authority.pem"):
-        shutil.copy(site / name, outside.root)
-    *recipes, in_a_clone = map(
-        html.unescape, re.findall(r'class="recipe">(.*?)</code>', (site / "trust/index.html").read_text())
-    )
-    repo.patch("predictions/otter", resolve_by="2029-01-01")
-    repo.commit()
-    assert (
-        subprocess.check_output(["sh", "-c", in_a_clone], cwd=repo.root, text=True)
-        == "-resolve_by: '2027-12-31'\n"
-    )
-    seal = repo.read("rounds/12")["seal"]
+    (outside.root / "receipt.json").write_text(repo.run("receipt", "ferry").stdout)
     shutil.rmtree(repo.root)
-
     said = outside.run("verify", "receipt.json", "--trust", authority.folder / "root.pem").stdout
     assert "existed by" in said and "Test-root" in said
-    program("openssl")
-    of_seal, of_payload, of_date = (
-        subprocess.check_output(["sh", "-c", x], cwd=outside.root, text=True) for x in recipes
-    )
-    path = outside.root / "receipt.json"
-    assert of_seal.startswith(seal) and of_payload.split() == [json.loads(path.read_text())["sha256"]] * 2
-    assert "Verification: OK" in of_date and "Time stamp:" in of_date
-    path.write_text(path.read_text().replace("will come", "will go"))
-    assert subprocess.run(["sh", "-c", recipes[2]], cwd=outside.root).returncode
+
+
+def test_a_real_reply_from_the_default_authority():
+    token, pem = shared("sigstore/reply.tsr").read_bytes(), timestamps.SIGSTORE.certificates
+    stamped = shared("sigstore/stamped.bin").read_bytes()
+    assert timestamps.time_of(token, stamped, pem).isoformat() == "2025-12-18T17:04:39+00:00"
+    with pytest.raises(timestamps.BadToken):
+        timestamps.time_of(token, stamped + b" ", pem)
+    with pytest.raises(timestamps.BadToken):
+        timestamps.time_of(token.replace(b"20251218", b"20251217"), stamped, pem)
 
 
 def test_a_changed_byte_is_tampered_and_a_stranger_is_not_trusted(repo, authority, outside, tmp_path):

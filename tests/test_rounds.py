@@ -88,7 +88,7 @@ def test_a_whole_round(keyed, github, page, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("chance", "first", "position", "guess"), [(0.9, "Tea", 80, 70), (0.1, "Coffee", 20, 30)]
+    ("chance", "first", "position", "guess"), [(0.9, "Tea", 80, 30), (0.1, "Coffee", 20, 70)]
 )
 def test_a_dial_is_shuffled_on_screen_and_stored_one_way(keyed, github, page, chance, first, position, guess):
     keyed.run(*SEALED, "--dial", "--vote-url", ISSUE)
@@ -98,10 +98,13 @@ def test_a_dial_is_shuffled_on_screen_and_stored_one_way(keyed, github, page, ch
         github.post(
             "reader", cast_in_browser(page, address, "reader", lambda: page.fill("[name=dial]", "20"), "70")
         )
-    assert page.inner_text(".sides > :first-child") == page.inner_text("#guessed") == first
+    left, right = page.locator(".sides > *").all_inner_texts()
+    assert left == first and page.inner_text("#guessed") == right, "the dial and the guess run the same way"
+    assert page.inner_text("[name=position]") == f"20 of 100, towards “{right}”"
+    assert f"position {position} towards “Tea”" in page.inner_text("[name=holds]")
     keyed.run(*SETTLE, now=CLOSED)
     [score] = keyed.json("score", now=CLOSED)["rounds"]
-    assert (score["actual_a"], score["crowd_guess"], score["crowd_error"]) == (position, guess, 10)
+    assert (score["actual_a"], score["crowd_guess"], score["crowd_error"]) == (position, guess, 50)
 
 
 def test_what_is_left_out_is_counted_by_reason(keyed, github, tmp_path):

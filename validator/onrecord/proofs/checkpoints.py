@@ -51,9 +51,15 @@ class Checkpoint(Struct, frozen=True, dict=True):
         return sha256(self.line)
 
     @cached_property
+    def stamp(self) -> dict[str, str]:
+        """The token and its certificates, as a receipt holds them."""
+        parts = {"token": b64encode(self.token).decode(), "certificates": self.certificates}
+        return {**parts, "checksum": checksum(parts)}
+
+    @cached_property
     def time(self) -> dt.datetime:
         """Raises BadToken where the token is not genuine."""
-        return timestamps.time_of(self.token, self.line, self.certificates)
+        return timestamps.time_of(self.token, self.line.encode(), self.certificates)
 
 
 def path_of(number: int) -> str:
@@ -118,13 +124,7 @@ class Chain:
         if declaration_hash not in self.first_stamped:
             return None
         checkpoint, index = self.first_stamped[declaration_hash]
-        parts = {
-            "checkpoint": checkpoint.line,
-            "proof": checkpoint.tree.proof(index),
-            "token": b64encode(checkpoint.token).decode(),
-            "certificates": checkpoint.certificates,
-        }
-        return {**parts, "checksum": checksum(parts)}
+        return {"checkpoint": checkpoint.line, "proof": checkpoint.tree.proof(index), **checkpoint.stamp}
 
     def next_draft(self) -> Checkpoint | None:
         """The next checkpoint, with no token yet. None where every declaration is stamped."""

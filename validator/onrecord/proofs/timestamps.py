@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
@@ -46,15 +47,15 @@ def read_certificates(path: Path) -> str:
     return pem
 
 
-def time_of(token: bytes, text: str, pem: str, nonce: int | None = None) -> dt.datetime:
-    """When the holder of these certificates saw the text. They are judged as of that time, not of today."""
+def time_of(token: bytes, stamped: bytes, pem: str, nonce: int | None = None) -> dt.datetime:
+    """When the holder of these certificates saw what is stamped. They are judged as of that time."""
     chain = certificates(pem)
     verifier = VerifierBuilder(
         tsa_certificate=chain[0], intermediates=chain[1:-1], roots=chain[-1:], nonce=nonce
     )
     try:
         response = decode_timestamp_response(token)
-        verifier.build().verify_message(response, text.encode())
+        verifier.build().verify_message(response, stamped)
         return response.tst_info.gen_time
     except (VerificationError, ValueError, x509.InvalidVersion) as error:
         raise BadToken(f"the token does not verify ({error})") from None
@@ -78,6 +79,17 @@ def _issued(certificate: x509.Certificate, issuer: x509.Certificate) -> bool:
         return False
 
 
-def describe(pem: str) -> str:
+class Root(NamedTuple):
+    name: str
+    fingerprint: str
+    """The SHA-256 of the certificate."""
+
+
+def root_of(pem: str) -> Root:
     root = certificates(pem)[-1]
-    return f"{root.subject.rfc4514_string()} (root SHA-256 {root.fingerprint(SHA256()).hex()})"
+    return Root(root.subject.rfc4514_string(), root.fingerprint(SHA256()).hex())
+
+
+def describe(pem: str) -> str:
+    root = root_of(pem)
+    return f"{root.name} (root SHA-256 {root.fingerprint})"

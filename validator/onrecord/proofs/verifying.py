@@ -148,7 +148,9 @@ def _dated(subject: str, receipt: Receipt | Sealed, stamp: Timestamp, trusted: S
     form = rf"{re.escape(receipt.payload['ledger'])} CHECKPOINT \d+ \| previous: \w+ \| root: {root}"
     if not re.fullmatch(form, stamp.checkpoint):
         return Step("failed", "the proof does not lead from the payload to the checkpoint")
-    time = timestamps.time_of(b64decode(stamp.token, validate=True), stamp.checkpoint, stamp.certificates)
+    time = timestamps.time_of(
+        b64decode(stamp.token, validate=True), stamp.checkpoint.encode(), stamp.certificates
+    )
     signer = timestamps.describe(stamp.certificates)
     if timestamps.is_trusted(stamp.certificates, trusted):
         return Step("proved", f"{subject} existed by {time.isoformat()}, says {signer}")

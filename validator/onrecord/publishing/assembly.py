@@ -7,7 +7,7 @@ from functools import cache, partial
 from onrecord.engine.audit import Audit
 from onrecord.publishing import api, prose, views
 from onrecord.publishing.downloads import downloads
-from onrecord.publishing.pages import bets, overview, rounds, scores
+from onrecord.publishing.pages import bets, overview, rounds, scores, trust
 from onrecord.publishing.pages.press import Press
 from onrecord.publishing.rendering import SITE, Page
 from onrecord.records.ledger import Ledger
@@ -49,7 +49,7 @@ def assemble(press: Press, await_provenance: Callable[[], Provenance]) -> Site:
     scores.forecasters(press)
     provenance = await_provenance()
     overview.home(press, provenance.audit)
-    overview.trust(press, provenance.audit)
+    trust.page(press, provenance.audit)
     overview.data(press)
     get_downloads = cache(partial(downloads, press.chain, press.scores))
     own = owners_pages(press)

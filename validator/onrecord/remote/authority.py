@@ -14,7 +14,7 @@ def stamp(authority: Authority, text: str) -> bytes:
     headers = {"Content-Type": "application/timestamp-query"}
     try:
         token = call("POST", authority.url, data=request.as_bytes(), headers=headers).content
-        timestamps.time_of(token, text, authority.certificates, request.nonce)
+        timestamps.time_of(token, text.encode(), authority.certificates, request.nonce)
     except (Unreachable, timestamps.BadToken) as error:
         raise Unreachable(
             f"{authority.url} gave no timestamp: {error}. Nothing was written; try again later."

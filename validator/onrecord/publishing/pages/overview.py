@@ -1,19 +1,14 @@
-"""The pages about the ledger as a whole: home, trust and data."""
+"""The pages about the ledger as a whole: home and data."""
 
 import datetime as dt
 
 from onrecord.engine.audit import Audit
 from onrecord.engine.findings import errors_in
-from onrecord.proofs import timestamps
-from onrecord.proofs.checkpoints import Chain
-from onrecord.proofs.declarations import all_declarations
 from onrecord.publishing import editions, views
 from onrecord.publishing.downloads import DOWNLOADS
 from onrecord.publishing.pages.press import Press
-from onrecord.publishing.rendering import SITE
 from onrecord.records.bets import Prediction
 from onrecord.records.settings import Settings
-from onrecord.rules.catalogue import all_rules
 
 ON_HOME_PAGE = 5
 DUE_IN_RESERVE = 25
@@ -45,41 +40,6 @@ def home(press: Press, audit: Audit | None) -> None:
         overdue=[bet for bet in unresolved if bet.resolve_by][:ON_HOME_PAGE],
         listed=ON_HOME_PAGE,
         settled=settled[:ON_HOME_PAGE],
-    )
-
-
-def _unstamped(chain: Chain) -> list[str]:
-    if not chain.sound:  # the page says once that nothing is stamped, so no declaration need be hashed
-        return []
-    said = all_declarations(chain.ledger)
-    return sorted({each.path for each in said if each.sha256 not in chain.first_stamped})
-
-
-def _recipes() -> list[tuple[str, str]]:
-    """Each paragraph of the script opens with its name, as a comment."""
-    recipes = []
-    for paragraph in (SITE / "recipes.sh").read_text(encoding="utf-8").split("\n\n"):
-        comment, _, script = paragraph.strip().partition("\n")
-        recipes.append((comment.removeprefix("# "), script))
-    return recipes
-
-
-def trust(press: Press, audit: Audit | None) -> None:
-    chain = press.chain
-    findings = audit.findings if audit else []
-    press.page(
-        "trust/",
-        "trust",
-        title="Trust",
-        about="What this ledger proves, what it cannot, and how to check it yourself.",
-        script="trust",
-        audit=audit,
-        violations=errors_in(findings),
-        cautions=[each for each in findings if each.severity == "warning" and not each.acknowledged],
-        authority=timestamps.describe(chain.sound[-1].certificates) if chain.sound else None,
-        unstamped=_unstamped(chain),
-        recipes=_recipes(),
-        rules=all_rules(),
     )
 
 

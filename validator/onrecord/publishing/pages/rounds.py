@@ -11,8 +11,10 @@ def pages(press: Press) -> None:
     ledger = press.ledger
     rounds = [(round, judge(round, ledger)) for round in ledger.rounds()]
     about = "A model's sealed predictions against the crowd's votes."
-    press.page("rounds/", "rounds", title="Rounds", about=about, rounds=rounds)
+    press.page("rounds/", "rounds", title="Rounds", about=about, script="clock", rounds=rounds)
     for round, score in rounds:
+        receipts = offers(round, ledger)
+        stamp = press.chain.first_stamped.get(receipts[0].declaration.sha256)  # the first is the seal's
         press.page(
             f"rounds/{round.id}/",
             "round",
@@ -24,5 +26,6 @@ def pages(press: Press) -> None:
             season=ledger.season_of(round),
             preimage=revealed_preimage(ledger.settings.name, round),
             ballots=ballots,
-            receipts=offers(round, ledger),
+            receipts=receipts,
+            stamped=stamp[0].time if stamp else None,
         )

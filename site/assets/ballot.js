@@ -1,0 +1,91 @@
+import { INSECURE } from "./hash.js";
+
+const bytes = (text) => new TextEncoder().encode(text);
+
+async function encrypt({ key, label, mark }, voter, vote) {
+  const der = Uint8Array.from(atob(key), (char) => char.charCodeAt(0));
+  const publicKey = await crypto.subtle.importKey("spki", der, { name: "RSA-OAEP", hash: "SHA-256" }, false, ["encrypt"]);
+  const bound = { name: "RSA-OAEP", label: bytes(label + voter) };
+  const ciphertext = await crypto.subtle.encrypt(bound, publicKey, bytes(JSON.stringify(vote)));
+  return mark + btoa(String.fromCharCode(...new Uint8Array(ciphertext)));
+}
+
+// It reads the very vote that was encrypted, and not the form.
+function inWords(voter, { choice, guess }, names) {
+  const split = (forA, unit) => `${forA}${unit} “${names.a}” and ${100 - forA}${unit} “${names.b}”`;
+  const onDial = typeof choice === "number";
+  const view = onDial ? `the position ${split(choice, " towards")}` : `a vote for “${names[choice]}”`;
+  const room = guess === null ? "no guess" : `a guess of ${split(guess, onDial ? " towards" : "% for")}`;
+  return `This ballot is for the account ${voter}. It holds ${view}, with ${room}.`;
+}
+
+export function offerBallot(form) {
+  const made = form.querySelector("#made");
+  const names = Object.fromEntries([...form.querySelectorAll("[data-option]")].map((each) => [each.dataset.option, each.textContent]));
+
+  // Either side may come first. The order and the answers are kept together in the tab's history, so that Back
+  // and reload bring back both or neither.
+  const kept = history.state?.ballot;
+  const [first, second] = kept?.order ?? (Math.random() < 0.5 ? "ba" : "ab");
+  const sides = form.querySelector(".sides");
+  if (first === "b") sides.append(sides.firstElementChild);
+  // Only now, since in Firefox a list of radio buttons loses the one that is moved.
+  const { login, choice, dial, position, guess, consent, notice, holds, ballot, copied } = form.elements;
+
+  // Every number on the form counts towards one option: the dial's right end, or else the first side.
+  const counted = dial ? second : first;
+  const towardsA = (number) => (counted === "a" ? number : 100 - number);
+  form.querySelector("#guessed").textContent = names[counted];
+  if (dial) form.querySelector("#other").textContent = names[first];
+
+  const view = dial ?? choice;
+  if (kept) [view.value, guess.value, login.value, consent.checked] = kept.answers;
+  function keep() {
+    const answers = [view.value, guess.value, login.value, consent.checked];
+    history.replaceState({ ballot: { order: first + second, answers } }, "");
+  }
+  function showAnswers() {
+    made.hidden = true;
+    if (dial) position.value = dial.ariaValueText = `${dial.value} of 100, towards “${names[counted]}”`;
+  }
+  keep();
+  showAnswers();
+  form.addEventListener("change", keep); // browsers limit how often the history may be written
+  form.addEventListener("input", showAnswers);
+  form.hidden = false;
+
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    made.hidden = true;
+    notice.value = copied.value = "";
+    if (Date.now() >= Date.parse(form.dataset.closes)) {
+      notice.value = "The vote has closed.";
+      return;
+    }
+    const voter = login.value.trim().replace(/^@/, "").toLowerCase();
+    const vote = {
+      choice: dial ? towardsA(dial.valueAsNumber) : choice.value,
+      guess: guess.value === "" ? null : towardsA(guess.valueAsNumber),
+      consent: Number(form.dataset.consent),
+    };
+    try {
+      ballot.value = await encrypt(form.dataset, voter, vote);
+    } catch {
+      notice.value = INSECURE || "This browser could not encrypt the ballot.";
+      return;
+    }
+    holds.value = inWords(voter, vote, names);
+    made.hidden = false;
+    ballot.select();
+  });
+
+  form.querySelector("#copy").addEventListener("click", async () => {
+    try {
+      await navigator.clipboard.writeText(ballot.value);
+      copied.value = "Copied.";
+    } catch {
+      ballot.select();
+      copied.value = "This browser would not copy it. It is selected, so copy it yourself.";
+    }
+  });
+}
