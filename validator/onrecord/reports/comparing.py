@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from onrecord.records.wording import plural
-from onrecord.reports.scores import _range, _show, _table
+from onrecord.reports.tables import UNKNOWN, shown, span, tabled
 from onrecord.scoring.comparing import FEWEST_TO_CALL, Comparison, Contender
 
 _KEY = (
@@ -27,16 +27,16 @@ def comparison(compared: Comparison) -> Iterator[str]:
         counts = ", ".join(f"{row.id} has {row.left_out:,}" for row in compared.forecasters)
         yield f"No scored bet was forecast by all of them, so there is nothing to compare yet ({counts})."
         return
-    yield from _table(
+    yield from tabled(
         f"On the {plural(compared.n, 'scored bet')} that all of them forecast",
         "forecaster, operator, loss, 95% interval, left out",
         [
-            [_named(row), row.operator or "-", _show(row.loss), _range(row.interval), row.left_out]
+            [_named(row), row.operator or UNKNOWN, shown(row.loss), span(row.interval), row.left_out]
             for row in compared.forecasters
         ],
         left=2,
     )
-    yield from _table(
+    yield from tabled(
         "Pair by pair",
         "ahead, behind, verdict, lead in loss, paired 95% interval, won-tied-lost",
         [
@@ -44,8 +44,8 @@ def comparison(compared: Comparison) -> Iterator[str]:
                 pair.a,
                 pair.b,
                 "too close to call" if pair.too_close else "clear",
-                _show(pair.difference),
-                _range(pair.interval),
+                shown(pair.difference),
+                span(pair.interval),
                 f"{pair.wins}-{pair.ties}-{pair.losses}",
             ]
             for pair in compared.pairs

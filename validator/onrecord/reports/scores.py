@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from tabulate import tabulate
-
-from onrecord.records.wording import one_line, plural
+from onrecord.records.wording import plural
+from onrecord.reports.tables import MOST_ROWS, UNKNOWN, shown, span, tabled
 from onrecord.scoring.figures import (
     Bin,
     Crowd,
     ForecasterScore,
-    Interval,
     Kinds,
     MarketStanding,
     Outcomes,
@@ -18,38 +16,13 @@ from onrecord.scoring.figures import (
 )
 from onrecord.scoring.ranking import FEWEST_RANKED, by_place
 
-MOST_ROWS = 20
 MOST_SELF_GRADED = 3
-WIDEST_CELL = 60
 _OTHER_KINDS = "Choices, numbers and dates"
-UNKNOWN = "-"
 TOO_CLOSE = "~"
 _KEY = (
     "Points: for being nearer the truth than the other operators, over the time that a forecast stood.\n"
     "Brier: 0 is perfect, and always saying 50% gives 0.25. Peer: above 0 beats the others' last forecasts."
 )
-
-
-def _show(value: float | None, form: str = ".3f") -> str:
-    return UNKNOWN if value is None else format(value, form)
-
-
-def _range(interval: Interval | None, form: str = ".3f") -> str:
-    return f"{interval[0]:{form}} to {interval[1]:{form}}" if interval else UNKNOWN
-
-
-def _table(
-    title: str, headers: str, rows: Sequence[Sequence[object]], left: int = 1, most: int = MOST_ROWS
-) -> Iterator[str]:
-    """Nothing, where there are no rows. The first `left` columns hold words, and the others numbers."""
-    if not rows:
-        return
-    cells = [[one_line(str(cell))[:WIDEST_CELL] for cell in row] for row in rows[:most]]
-    align = ["left"] * left + ["right"] * (len(cells[0]) - left)
-    lines = [title, tabulate(cells, headers.split(", "), disable_numparse=True, colalign=align)]
-    if len(rows) > most:
-        lines.append(f"... and {len(rows) - most:,} more, in the JSON")
-    yield "\n".join(lines)
 
 
 def _named(row: ForecasterScore) -> str:
@@ -77,10 +50,10 @@ def _points(rows: Sequence[ForecasterScore]) -> Iterator[str]:
             _place(row),
             _named(row),
             row.operator or UNKNOWN,
-            _show(row.points, "+z.1f"),
+            shown(row.points, "+z.1f"),
             row.points_n,
-            _show(row.brier),
-            _show(row.peer, "+z.1f"),
+            shown(row.brier),
+            shown(row.peer, "+z.1f"),
             row.n,
         )
         for row in rows
@@ -93,7 +66,7 @@ def _points(rows: Sequence[ForecasterScore]) -> Iterator[str]:
     if not any(row.points_n for row in rows):
         notes.append("Nobody has points yet. They take a settled bet that two operators forecast here.")
     headers = "place, forecaster, operator, points, bets, Brier, peer, n"
-    for table in _table("Forecasters, by points", headers, cells, left=3):
+    for table in tabled("Forecasters, by points", headers, cells, left=3):
         yield "\n".join([table, *notes])
 
 
@@ -104,24 +77,24 @@ def _imported(rows: Sequence[ForecasterScore]) -> Iterator[str]:
             _named(row),
             row.operator or UNKNOWN,
             row.n,
-            _show(row.peer, "+z.1f"),
-            _range(row.intervals.peer, "+z.1f"),
-            _show(row.brier),
-            _show(row.log),
+            shown(row.peer, "+z.1f"),
+            span(row.intervals.peer, "+z.1f"),
+            shown(row.brier),
+            shown(row.log),
         )
         for row in rows
     ]
     headers = "rank, forecaster, operator, n, peer, 95% interval, Brier, log"
-    for table in _table("Imported history, which nothing here witnessed", headers, cells, left=3):
+    for table in tabled("Imported history, which nothing here witnessed", headers, cells, left=3):
         yield f"{table}\nIt earns no points. A rank takes {FEWEST_RANKED} forecasts that had peers."
 
 
 def _market(title: str, standings: Sequence[MarketStanding]) -> Iterator[str]:
     rows = [
-        (each.operator or UNKNOWN, ", ".join(each.forecasters), each.n, _show(each.earned, "+z,.0f"))
+        (each.operator or UNKNOWN, ", ".join(each.forecasters), each.n, shown(each.earned, "+z,.0f"))
         for each in standings
     ]
-    return _table(title, "operator, forecasters, trades, play money", rows, left=2)
+    return tabled(title, "operator, forecasters, trades, play money", rows, left=2)
 
 
 def _calibration(title: str, bins: Sequence[Bin]) -> Iterator[str]:
@@ -129,23 +102,23 @@ def _calibration(title: str, bins: Sequence[Bin]) -> Iterator[str]:
         (
             f"{each.low:.0%} to {each.high:.0%}",
             each.n,
-            _show(each.mean_p, ".0%"),
-            _show(each.frequency, ".0%"),
-            _range(each.interval, ".0%"),
+            shown(each.mean_p, ".0%"),
+            shown(each.frequency, ".0%"),
+            span(each.interval, ".0%"),
         )
         for each in bins
         if each.n
     ]
-    return _table(title, "said, n, on average, came true, 95% interval", rows)
+    return tabled(title, "said, n, on average, came true, 95% interval", rows)
 
 
 def _outcomes(title: str, heading: str, groups: Mapping[str, Outcomes]) -> Iterator[str]:
     rows = [
-        (name, group.n, group.confirmed, group.crowd.n, _show(group.crowd.brier))
+        (name, group.n, group.confirmed, group.crowd.n, shown(group.crowd.brier))
         for name, group in groups.items()
         if group.n
     ]
-    return _table(title, f"{heading}, n, confirmed, crowd n, crowd Brier", rows)
+    return tabled(title, f"{heading}, n, confirmed, crowd n, crowd Brier", rows)
 
 
 def _rounds(scores: Scoreboard) -> Iterator[str]:
@@ -156,24 +129,24 @@ def _rounds(scores: Scoreboard) -> Iterator[str]:
             each.id,
             each.season,
             each.verdict,
-            _show(each.votes, "d"),
-            _show(each.actual_a, ".1f"),
-            _show(each.error, ".1f"),
-            _show(each.crowd_error, ".1f"),
+            shown(each.votes, "d"),
+            shown(each.actual_a, ".1f"),
+            shown(each.error, ".1f"),
+            shown(each.crowd_error, ".1f"),
         )
         for each in reversed(scores.rounds)
     ]
-    yield from _table("Rounds", "round, season, verdict, votes, actual A, error, crowd's error", rows, left=3)
+    yield from tabled("Rounds", "round, season, verdict, votes, actual A, error, crowd's error", rows, left=3)
     totals = [
         (each.id, each.ai, each.humanity, each.forfeit, each.void, each.open) for each in scores.seasons
     ]
-    yield from _table("Seasons", "season, model, humanity, of which forfeits, void, open", totals)
+    yield from tabled("Seasons", "season, model, humanity, of which forfeits, void, open", totals)
 
 
 def _crowd(crowd: Crowd) -> Iterator[str]:
     pools = {"mean": crowd.mean, "median": crowd.median, "market": crowd.market}
-    rows = [(name, pool.n, _show(pool.brier), pool.correct) for name, pool in pools.items() if pool.n]
-    return _table("The crowd", "pool, n, Brier, correct", rows)
+    rows = [(name, pool.n, shown(pool.brier), pool.correct) for name, pool in pools.items() if pool.n]
+    return tabled("The crowd", "pool, n, Brier, correct", rows)
 
 
 def _standing(row: ForecasterScore) -> str:
@@ -196,19 +169,19 @@ def _kinds(title: str, records: Mapping[str, Kinds]) -> Iterator[str]:
             id,
             kind,
             own["n"],
-            _show(own["loss"]),
-            _show(own.get("wis"), ".4g"),
-            _show(own.get("coverage"), ".0%"),
+            shown(own["loss"]),
+            shown(own.get("wis"), ".4g"),
+            shown(own.get("coverage"), ".0%"),
         )
         for id, kinds in records.items()
         for kind, own in kinds.items()
         if own["n"]
     ]
-    return _table(title, "forecaster, kind, n, loss, interval score, inside the interval", rows, left=2)
+    return tabled(title, "forecaster, kind, n, loss, interval score, inside the interval", rows, left=2)
 
 
 def _self_graded(id: str, own: SelfGraded) -> Iterator[str]:
-    accuracy = f"Brier {_show(own.brier)} on {plural(own.n, 'yes-or-no bet')}"
+    accuracy = f"Brier {shown(own.brier)} on {plural(own.n, 'yes-or-no bet')}"
     yield (
         f"Self-graded record of {id}, in which its operator's own grades stand in for resolutions:\n"
         f"{accuracy}. Bets: {own.graded} only graded, of them {own.voided} voided; "
@@ -222,27 +195,27 @@ def _self_graded(id: str, own: SelfGraded) -> Iterator[str]:
 def forecaster(row: ForecasterScore) -> Iterator[str]:
     yield f"{_operated(row)}\n{_standing(row)}"
     best_first = sorted(row.by_bet, key=lambda each: -each.points)
-    earned = [(each.id, _show(each.points, "+z.2f")) for each in best_first]
-    yield from _table("What each bet earned", "bet, points", earned, most=len(earned))
+    earned = [(each.id, shown(each.points, "+z.2f")) for each in best_first]
+    yield from tabled("What each bet earned", "bet, points", earned, most=len(earned))
     parts = row.decomposition
     figures = [
-        ("Brier", row.n, _show(row.brier), _range(row.intervals.brier)),
-        ("its reliability", row.n, _show(parts.reliability if parts else None), ""),
-        ("its resolution", row.n, _show(parts.resolution if parts else None), ""),
-        ("its uncertainty", row.n, _show(parts.uncertainty if parts else None), ""),
-        ("time-weighted Brier", row.time_weighted.n, _show(row.time_weighted.brier), ""),
-        ("log", row.n, _show(row.log), ""),
-        ("peer", row.peer_n, _show(row.peer, "+.1f"), _range(row.intervals.peer, "+.1f")),
-        ("skill against the base rate", row.n, _show(row.skill.base_rate), ""),
-        ("skill against the crowd", row.peer_n, _show(row.skill.crowd), ""),
-        ("play money", row.market.n, _show(row.market.earned, "+.0f"), ""),
+        ("Brier", row.n, shown(row.brier), span(row.intervals.brier)),
+        ("its reliability", row.n, shown(parts.reliability if parts else None), ""),
+        ("its resolution", row.n, shown(parts.resolution if parts else None), ""),
+        ("its uncertainty", row.n, shown(parts.uncertainty if parts else None), ""),
+        ("time-weighted Brier", row.time_weighted.n, shown(row.time_weighted.brier), ""),
+        ("log", row.n, shown(row.log), ""),
+        ("peer", row.peer_n, shown(row.peer, "+.1f"), span(row.intervals.peer, "+.1f")),
+        ("skill against the base rate", row.n, shown(row.skill.base_rate), ""),
+        ("skill against the crowd", row.peer_n, shown(row.skill.crowd), ""),
+        ("play money", row.market.n, shown(row.market.earned, "+.0f"), ""),
     ]
-    yield from _table(f"Scores of {row.id}", "score, n, value, 95% interval", figures)
+    yield from tabled(f"Scores of {row.id}", "score, n, value, 95% interval", figures)
     yield from _calibration(f"Calibration of {row.id}", row.calibration)
-    tags = [(each.tag, each.n, _show(each.brier)) for each in row.by_tag]
-    yield from _table(f"{row.id} by tag", "tag, n, Brier", tags)
-    quarters = [(each.quarter, each.n, _show(each.brier)) for each in row.by_quarter]
-    yield from _table(f"{row.id} by quarter", "quarter, n, Brier", quarters)
+    tags = [(each.tag, each.n, shown(each.brier)) for each in row.by_tag]
+    yield from tabled(f"{row.id} by tag", "tag, n, Brier", tags)
+    quarters = [(each.quarter, each.n, shown(each.brier)) for each in row.by_quarter]
+    yield from tabled(f"{row.id} by quarter", "quarter, n, Brier", quarters)
     yield from _kinds(_OTHER_KINDS, {row.id: row.kinds})
     if row.self_graded:
         yield from _self_graded(row.id, row.self_graded)

@@ -42,8 +42,12 @@ def play(runner: Runner, failures: list[Stop]) -> list[Made]:
     failures += runner.land(partial(_reveal, runner, desk))
     ledger = runner.ledger()
     asking = Asking(desk, ledger, request_for(ledger))
-    for batch in _batches(asking):
-        made += runner.land(partial(_record, runner, desk, batch))
+    try:
+        for batch in _batches(asking):
+            made += runner.land(partial(_record, runner, desk, batch))
+    except Stop as error:
+        failures.append(error)
+        return made
     if lasting := [each for each in asking.failures if not isinstance(each, Declined)]:
         failures.append(
             CannotRun(f"Some forecasts are missing. Run the workflow again for them. {lasting[-1]}")
