@@ -19,7 +19,7 @@ lint: .venv/dev
 	$(BIN)/lint-imports --no-logo
 
 bench: .venv/dev
-	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/run.py $(ROWS)
 
 generated: .venv/base
 	$(BIN)/python docs/generate.py

@@ -1,5 +1,7 @@
 """Makes fictional ledgers of any size, with records of about 1.5 KB."""
 
+import datetime as dt
+import hashlib
 import random
 import subprocess
 from pathlib import Path
@@ -7,6 +9,7 @@ from pathlib import Path
 NOW = "2028-06-01"
 WORDS = ("ferry", "harbour", "council", "bridge", "market", "river", "orchard", "library", "notice", "season")
 SETTINGS = "format: 1\nname: BENCH\ntitle: A benchmark\nepoch: 2027-01-01\nmaintainers: [owner]\n"
+SETTINGS += "policy: {rules: 2}\n"
 chance = random.Random(0)
 
 
@@ -66,12 +69,12 @@ def forecasts(count, forecasters=100, entries=10):
     questions = count // forecasters // entries
     records = bets(questions, resolved_every=1)
     for who in range(forecasters):
-        records[f"forecasters/f{who}"] = f"name: Forecaster {who}\nkind: person\noperator: login-{who}\n"
+        records[f"forecasters/f{who}"] = forecaster(who)
         for number in range(questions):
             records[f"forecasts/b{number}/f{who}"] = "forecasts:\n" + "".join(
-                f"- at: 2027-{1 + entry:02}-01T10:{who % 60:02}:00Z\n"
+                f"- at: 2027-{1 + month:02}-01T10:{who % 60:02}:00Z\n"
                 f"  p: {chance.randrange(101) / 100}\n  note: {prose(14)}\n"
-                for entry in range(entries)
+                for month in range(entries)
             )
     return records
 
@@ -96,6 +99,77 @@ def history(commits):
         }
         yield written
         yield resolving(written, [number], f"r{number}")
+
+
+def forecaster(who, name="Forecaster"):
+    return f"name: {name} {who}\nkind: person\noperator: login-{who}\n"
+
+
+def entry(minutes):
+    at = dt.datetime(2027, 1, 2, tzinfo=dt.UTC) + dt.timedelta(minutes=minutes)
+    return f"- at: {at:%Y-%m-%dT%H:%M:%SZ}\n  p: {chance.randrange(101) / 100}\n"
+
+
+def crowded(forecasters):
+    """One resolved bet, on which each forecaster makes three forecasts, each at a moment of its own."""
+    records = bets(1)
+    for who in range(forecasters):
+        records[f"forecasters/f{who}"] = forecaster(who)
+        times = sorted(chance.sample(range(500_000), 3))
+        records[f"forecasts/b0/f{who}"] = "forecasts:\n" + "".join(map(entry, times))
+    return records
+
+
+def one_file(commits):
+    """Commits that each add a forecast to the same file."""
+    yield start() | {"predictions/b0": bet(0), "forecasters/f0": forecaster(0)}
+    text = "forecasts:\n"
+    for number in range(commits):
+        text += entry(60 * number)
+        yield {"forecasts/b0/f0": text}
+
+
+def round_in_two_steps(number):
+    """The records that open a round, and then those that settle it."""
+    opens = dt.date(2027, 1, 3) + dt.timedelta(days=number)
+    question, salt = f"{prose(6)[:-1]}?", f"{number:032x}"
+    preimage = f"BENCH ROUND {number} | {question} | AI prediction: 60% Tea / 40% Coffee | salt: {salt}"
+    sealed = (
+        f"question: {question}\noption_a: Tea\noption_b: Coffee\nopens: {opens}T12:00:00Z\n"
+        f"closes: {opens}T18:00:00Z\nrun: o{number}\nseal: {hashlib.sha256(preimage.encode()).hexdigest()}\n"
+    )
+    result = f"result:\n  predicted_a: 60\n  salt: '{salt}'\n  votes_a: 30\n  votes_b: 20\n"
+    result += f"  votes_digest: {'a' * 64}\n"
+    opening = {f"runs/o{number}": run("authoring", "owner", opens), f"rounds/{number}": sealed}
+    return opening, {f"rounds/{number}": sealed + result}
+
+
+def with_rounds(rounds, among):
+    """A commit of bets, and then one that opens each round and one that settles it."""
+    yield bets(among)
+    for number in range(rounds):
+        yield from round_in_two_steps(number)
+
+
+def with_changes(count):
+    """A large ledger, and then commits that resolve three bets, settle a round and rename a forecaster."""
+    opening, settling = round_in_two_steps(1)
+    records = mixed(count) | opening | {"forecasters/f0": forecaster(0)}
+    yield records | {f"forecasts/b{number}/f0": f"forecasts:\n{entry(number)}" for number in range(10)}
+    yield resolving(records, (1, 2, 4), "new")
+    yield settling
+    yield {"forecasters/f0": forecaster(0, name="Renamed")}
+
+
+def amended(times):
+    """One bet, whose statement has been sharpened again and again."""
+    records = start() | {"runs/editing": run("verification", "editor", "2027-02-01")}
+    records["predictions/b0"] = bet(0) + "reviewed: [editing]\namendments:\n"
+    for _ in range(times):
+        records["predictions/b0"] += (
+            f"- date: 2027-02-01\n  run: editing\n  reason: {prose(5)}\n  was:\n    statement: {prose(25)}\n"
+        )
+    return records
 
 
 def write(root: Path, records):

@@ -1,11 +1,14 @@
-"""Prints each speed ratio against its target. Name groups, such as `check` or `build`, to run only those."""
+"""Prints each speed ratio against its target, and exits with 1 if one is missed."""
 
+import argparse
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import ledgers
 
@@ -21,121 +24,190 @@ for path in glob.iglob(sys.argv[1] + "/**/*.yaml", recursive=True):
 
 def once(folder, command):
     """Wall seconds and peak bytes of a new process."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command[:3]} failed in {folder}")
-    return time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-
-
-def seconds(folder, *command, tries=3):
-    return min(once(folder, command)[0] for _ in range(tries))
+    with tempfile.TemporaryFile("w+") as said:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, stdout=said, stderr=said)
+        _, status, usage = os.wait4(process.pid, 0)
+        taken = time.perf_counter() - start
+        if status:
+            said.seek(0)
+            sys.exit(f"{command[:3]} failed in {folder}:\n{said.read(2000)}")
+    return taken, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
 def onrecord(*words):
     return BIN / "onrecord", *words, "--now", ledgers.NOW
 
 
-def report(work, against, ours, theirs, most=None, least=None):
-    ratio = ours / theirs if most else theirs / ours
-    target, met = (
-        (f"at most {most}", ratio <= most) if most else (f"at least {least} times as fast", ratio >= least)
-    )
-    print(
-        f"| {work} | {against} | {ours:.2f} s, {theirs:.2f} s | {ratio:.2f} "
-        f"| {target}{'' if met else ': MISSED'} |",
-        flush=True,
+class Bench:
+    """Rows share ledgers and timings, so each is made once."""
+
+    def __init__(self, folder, tries):
+        self.folder, self.tries, self.timings, self.missed = folder, tries, {}, False
+
+    def ledger(self, make, *sizes):
+        """`make` gives the records of one commit, or a series of them."""
+        root = self.folder / "-".join([make.__name__, *map(str, sizes)])
+        if not root.exists():
+            made = make(*sizes)
+            ledgers.commit(root, [made] if isinstance(made, dict) else made)
+        return root
+
+    def best(self, folder, command, tries=None):
+        if (folder, command) not in self.timings:
+            self.timings[folder, command] = min(once(folder, command) for _ in range(tries or self.tries))
+        return self.timings[folder, command]
+
+    def seconds(self, folder, *command, tries=None):
+        return self.best(folder, command, tries)[0]
+
+    def report(self, work, against, ours, theirs, most=None, least=None):
+        ratio = ours / theirs if most else theirs / ours
+        target = f"at most {most}" if most else f"at least {least} times as fast"
+        target += self.verdict(ratio <= most if most else ratio >= least)
+        print(f"| {work} | {against} | {ours:.2f} s, {theirs:.2f} s | {ratio:.2f} | {target} |", flush=True)
+
+    def verdict(self, met):
+        self.missed |= not met
+        return "" if met else ": MISSED"
+
+    def growth(self, work, against, command, make, large, small):
+        """Ten times the input may take twelve times as long."""
+        times = [self.seconds(self.ledger(make, *sizes), *onrecord(command)) for sizes in (large, small)]
+        self.report(work, against, *times, most=12)
+
+
+def check(bench):
+    root = bench.ledger(ledgers.mixed, 10_000)
+    bare = bench.seconds(root, sys.executable, "-c", BARE_PARSE, "data")
+    bench.report(
+        "`check`, 10,000 records", "a bare libyaml parse", bench.seconds(root, *onrecord("check")), bare, 0.9
     )
 
 
-def check(scratch):
-    small = ledgers.write(scratch / "small", ledgers.mixed(10_000))
-    ours = seconds(small, *onrecord("check"))
-    report(
-        "`check`, 10,000 records",
-        "a bare libyaml parse",
-        ours,
-        seconds(small, sys.executable, "-c", BARE_PARSE, "data"),
-        1.5,
+def check_schemas(bench):
+    root, shape = bench.ledger(ledgers.mixed, 10_000), 0
+    for kind in ("prediction", "run", "source"):
+        folder, schema = root / "data" / f"{kind}s", SCHEMAS / f"{kind}.schema.json"
+        names = (path.name for path in folder.iterdir())
+        shape += bench.seconds(folder, BIN / "check-jsonschema", "--schemafile", schema, *names, tries=1)
+    ours = bench.seconds(root, *onrecord("check"))
+    bench.report("`check`, 10,000 records", "check-jsonschema", ours, shape, least=12)
+
+
+def check_large(bench):
+    taken, peak = bench.best(bench.ledger(ledgers.with_changes, 100_000), onrecord("check"))
+    small = bench.seconds(bench.ledger(ledgers.mixed, 10_000), *onrecord("check"))
+    memory = f"{peak / 2**20:.0f} MiB{bench.verdict(peak < 2**30)}"
+    bench.report(f"`check`, 100,000 records, in {memory}", "10,000 records", taken, small, 12)
+
+
+def change(bench):
+    roots = [bench.ledger(ledgers.with_changes, count) for count in (100_000, 1_000)]
+    changes = (
+        ("3 resolutions", "checker"),
+        ("a settled round", "owner"),
+        ("a renamed forecaster", "login-0"),
     )
-    shape = sum(
-        seconds(
-            small / "data" / f"{kind}s",
-            BIN / "check-jsonschema",
-            "--schemafile",
-            SCHEMAS / f"{kind}.schema.json",
-            *(path.name for path in (small / "data" / f"{kind}s").iterdir()),
-            tries=1,
+    for back, (what, author) in zip((2, 1, 0), changes, strict=True):
+        command = onrecord(
+            "check", "--base", f"main~{back + 1}", "--head", f"main~{back}", "--author", author
         )
-        for kind in ("prediction", "run", "source")
+        times = [bench.seconds(root, *command, tries=2 * bench.tries) for root in roots]
+        bench.report(f"`check --base` of {what}, among 100,000 records", "among 1,000", *times, 2)
+
+
+def score(bench):
+    root = bench.ledger(ledgers.forecasts, 100_000)
+    bare = bench.seconds(root, sys.executable, "-c", BARE_PARSE, "data/forecasts")
+    ours = bench.seconds(root, *onrecord("score"))
+    bench.report("`score`, 100,000 forecasts", "a bare parse of their files", ours, bare, 3)
+
+
+def score_points(bench):
+    work = "`score` with points, 3,000 forecasters on one bet"
+    bench.growth(work, "300", "score", ledgers.crowded, [3_000], [300])
+
+
+def audit(bench):
+    bench.growth("`audit`, 2,000 commits", "200", "audit", ledgers.history, [2_000], [200])
+
+
+def audit_rounds(bench):
+    work = "`audit`, 500 settled rounds among 5,000 bets"
+    bench.growth(work, "50 among 500", "audit", ledgers.with_rounds, [500, 5_000], [50, 500])
+
+
+def audit_file(bench):
+    work = "`audit`, 1,000 commits that each add a forecast to one file"
+    bench.growth(work, "100", "audit", ledgers.one_file, [1_000], [100])
+
+
+def build(bench):
+    root = bench.ledger(ledgers.bets, 5_000)
+    ours = bench.seconds(root, *onrecord("build"))
+    sources = bench.folder / "sources"
+    once(root, onrecord("build", "--sources", "--out", sources))
+    alone = bench.seconds(sources, BIN / "mkdocs", "build", "--site-dir", bench.folder / "mkdocs")
+    bench.report("`build`, 5,000 bets", "MkDocs alone on the same pages", ours, alone, 0.5)
+    bench.growth("`build`, 5,000 bets", "500", "build", ledgers.bets, [5_000], [500])
+
+
+def build_amendments(bench):
+    bench.growth("`build`, 5,000 amendments of one bet", "500", "build", ledgers.amended, [5_000], [500])
+
+
+def serve(bench):
+    root, times = bench.ledger(ledgers.bets, 5_000), []
+    whole = bench.seconds(root, *onrecord("build"))
+    file, direct = root / "data/predictions/b1.yaml", build_opener(ProxyHandler({}))
+    text = file.read_text()
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(onrecord("serve", "--port", "0"), cwd=root, text=True, **pipes) as server:
+        try:
+            top = re.search(r"http\S+", server.stdout.readline())[0]
+            for number in range(2 * bench.tries):
+                start, words = time.perf_counter(), f"Saved {number} times."
+                file.write_text(text.replace("statement:", f"statement: {words}"))
+                if words.encode() not in direct.open(f"{top}predictions/b1/").read():
+                    sys.exit("serve gave a page from before the file was saved")
+                times.append(time.perf_counter() - start)
+        finally:
+            server.terminate()
+            file.write_text(text)
+    bench.report(
+        "`serve`, from saving one of 5,000 bets to its new page", "a full build", min(times), whole, 0.1
     )
-    report("the same", "check-jsonschema", ours, shape, least=12)
-    large = ledgers.write(scratch / "large", ledgers.mixed(100_000))
-    taken, peak = min(once(large, onrecord("check")) for _ in range(3))
-    report(
-        f"`check`, 100,000 records, in {peak / 2**20:.0f} MiB{'' if peak < 2**30 else ': MISSED'}",
-        "10,000 records",
-        taken,
-        ours,
-        12,
+
+
+ROWS = {
+    row.__name__.replace("_", "-"): row
+    for row in (
+        *(check, check_schemas, check_large, change),
+        *(score, score_points),
+        *(audit, audit_rounds, audit_file),
+        *(build, build_amendments, serve),
     )
+}
 
 
-def change(scratch):
-    def among(count):
-        records = ledgers.mixed(count)
-        root = ledgers.commit(scratch / str(count), [records, ledgers.resolving(records, (1, 2, 4), "new")])
-        return seconds(
-            root, *onrecord("check", "--base", "main^", "--head", "main", "--author", "checker"), tries=5
-        )
-
-    report(
-        "`check --base --head`, 3 resolutions among 100,000 records",
-        "among 1,000",
-        among(100_000),
-        among(1_000),
-        2,
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", help=f"By default all of: {', '.join(ROWS)}.")
+    parser.add_argument(
+        "--tries", type=int, default=2, help="Each time is the best of so many; by default 2."
     )
-
-
-def score(scratch):
-    root = ledgers.write(scratch, ledgers.forecasts(100_000))
-    bare = seconds(root, sys.executable, "-c", BARE_PARSE, "data/forecasts")
-    report(
-        "`score`, 100,000 forecasts",
-        "a bare parse of their files",
-        seconds(root, *onrecord("score")),
-        bare,
-        3,
-    )
-
-
-def audit(scratch):
-    long, short = (
-        seconds(ledgers.commit(scratch / str(n), ledgers.history(n)), *onrecord("audit"))
-        for n in (2_000, 200)
-    )
-    report("`audit`, 2,000 commits", "200 commits", long, short, 12)
-
-
-def build(scratch):
-    large, small = (ledgers.commit(scratch / str(count), [ledgers.bets(count)]) for count in (5_000, 500))
-    ours = seconds(large, *onrecord("build"), tries=2)
-    once(large, onrecord("build", "--sources", "--out", "sources"))
-    report(
-        "`build`, 5,000 bets",
-        "MkDocs alone on the same pages",
-        ours,
-        seconds(large / "sources", BIN / "mkdocs", "build", tries=2),
-        1.5,
-    )
-    report("the same", "500 bets", ours, seconds(small, *onrecord("build"), tries=2), 12)
+    parser.add_argument("--keep", type=Path, help="A folder in which to keep the ledgers for the next run.")
+    options = parser.parse_args()
+    if unknown := set(options.rows) - ROWS.keys():
+        parser.error(f"there is no row {', '.join(unknown)}; the rows are {', '.join(ROWS)}")
+    print("| work | against | times | ratio | target |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench((options.keep or Path(scratch)).resolve(), options.tries)
+        for name in options.rows or ROWS:
+            ROWS[name](bench)
+    return bench.missed
 
 
 if __name__ == "__main__":
-    print("| work | against | times | ratio | target |\n|---|---|---|---|---|")
-    for group in (check, change, score, audit, build):
-        if group.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            with tempfile.TemporaryDirectory() as folder:
-                group(Path(folder))
+    sys.exit(main())
