@@ -52,6 +52,17 @@ def repo(template, tmp_path):
 
 
 @pytest.fixture
+def take(repo, tmp_path):
+    """Imports a file with this content."""
+
+    def take(content, *flags, tool="csv", name="export", operator="importer", **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return repo.run("import", tool, tmp_path / name, *flags, "--operator", operator, **options)
+
+    return take
+
+
+@pytest.fixture
 def serve():
     with ExitStack() as servers:
         yield lambda respond: servers.enter_context(serving(respond))

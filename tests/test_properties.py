@@ -16,8 +16,6 @@ from onrecord.editing import dumping, splicing
 from onrecord.engine.checking import check, check_change
 from onrecord.engine.findings import errors_in
 from onrecord.errors import Stop
-from onrecord.importers import fatebook, metaculus, predictionbook, spreadsheet
-from onrecord.importers.sheets import Calendar, Upload
 from onrecord.proofs import ballots, keys, receipts
 from onrecord.proofs.checkpoints import Chain
 from onrecord.proofs.verifying import Verdict, verify
@@ -32,7 +30,6 @@ from onrecord.records.settings import Settings
 from onrecord.records.trees import Folder, Memory
 from onrecord.remote import issues
 from onrecord.reports.findings import as_text
-from test_transfer import CLEAN, FATEBOOK, metaculus_zip
 
 STORED = ROOT / "tests" / "format-1"
 FILES = {path: Folder(STORED).read(path) for path in sorted(Folder(STORED).files("data"))}
@@ -229,37 +226,6 @@ def test_fuzzed_receipts_are_never_verified_with_other_words(data):
     assert (
         verdict is Verdict.TAMPERED or receipts.decode(content)["payload"] == json.loads(original)["payload"]
     )
-
-
-@pytest.fixture(scope="module")
-def exports(tmp_path_factory):
-    calendar, responses = (
-        Calendar(dt.UTC, dt.UTC),
-        [{"confidence": 70, "created_at": "2020-01-01T00:00:00Z", "user_label": "a"}],
-    )
-    return [
-        (CLEAN.encode(), lambda x: spreadsheet.read(Upload("f", x), {}, calendar, None, None, "me")),
-        (FATEBOOK.encode(), lambda x: fatebook.read(Upload("f", x), calendar, True)),
-        (
-            metaculus_zip(tmp_path_factory.mktemp("zip") / "m.zip"),
-            lambda x: metaculus.read(Upload("f", x), calendar),
-        ),
-        (
-            json.dumps({"predictions": [{"description": "A", "responses": responses}]}).encode(),
-            lambda x: predictionbook.read(Upload("f", x), calendar, True),
-        ),
-    ]
-
-
-@given(st.data())
-def test_fuzzed_imports_are_read_or_refused_in_words(exports, data):
-    content, read = exports[data.draw(st.integers(0, 3))]
-    try:
-        history = read(data.draw(damaged(content)))
-    except Stop as error:
-        assert str(error)
-    else:
-        assert all(0 <= entry.p <= 1 for entries in history.forecasts.values() for entry in entries)
 
 
 @pytest.fixture(scope="module")

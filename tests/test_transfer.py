@@ -1,17 +1,14 @@
-"""History in from other tools, and the ledger out."""
+"""History in from a table."""
 
-import csv
-import json
-import sqlite3
-import zipfile
-from contextlib import closing
+import re
+import subprocess
+import sys
 
-import frictionless
 import pytest
 
-from kit import AFTER, Repo, shared
+from kit import AFTER, COMMAND, Repo, shared
+from transfer import CLEAN, bets, briers, imported, is_untouched, kinds
 
-CLEAN = "question,probability,outcome,resolve_by\nRain,0.7,1,2024-03-25\nSnow,0.155,0,2024-04-03\n"
 SAVED = {
     "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "tabs": CLEAN.replace(",", "\t"),
@@ -28,36 +25,6 @@ SAVED = {
     "weekdays": CLEAN.replace("2024-03-25", "Mon 25. 3. 2024").replace("2024-04-03", "10:30 Wed 03/04/2024"),
     "spelt dates": CLEAN.replace("2024-03-25", "25 Mar 2024").replace("2024-04-03", '"April 3, 2024"'),
 }
-FATEBOOK = (
-    "Question title,Multiple choice option,Forecast created by,Forecast (scale = 0-1),Forecast created at,"
-    "Question created at,Question resolve by,Resolution,Resolved at,Question shared with,Question shared publicly,Question tags\n"
-    "Ship it?,,Planner,0.8,2024-03-05 09:07:3,2024-03-05 09:07:3,2024-04-01 00:00:0,YES,2024-04-02 10:00:0,a@example.org,Yes,work; q1\n"
-    "Ship it?,,b@example.org,,2024-03-06 09:07:3,2024-03-05 09:07:3,2024-04-01 00:00:0,YES,2024-04-02 10:00:0,,Yes,work; q1\n"
-    "Ship it?,,b@example.org,0.4,2024-05-05 09:07:3,2024-05-05 09:07:3,2024-06-01 00:00:0,AMBIGUOUS,2024-06-02 10:00:0,,Yes,\n"
-    "Ask c@example.org?,Red,Planner,0.25,2024-03-05 09:07:3,2024-03-05 09:07:3,2024-04-01 00:00:0,NO,,,Yes,\n"
-    "A secret?,,Planner,0.5,2024-03-05 09:07:3,2024-03-05 09:07:3,2024-04-01 00:00:0,,,,No,\n"
-)
-
-
-@pytest.fixture
-def take(repo, tmp_path):
-    def take(content, *flags, tool="csv", **options):
-        (tmp_path / "export").write_bytes(content if isinstance(content, bytes) else content.encode())
-        return repo.run("import", tool, tmp_path / "export", *flags, "--operator", "importer", **options)
-
-    return take
-
-
-def imported(repo):
-    return sorted(
-        (x["statement"], x["status"], x["resolve_by"])
-        for x in repo.json("list")
-        if "will come" not in x["statement"]
-    )
-
-
-def briers(repo):
-    return {row["id"]: (row["n"], row["brier"]) for row in repo.json("score")["forecasters"] if row["n"]}
 
 
 @pytest.mark.parametrize("text", [CLEAN, *SAVED.values()], ids=["clean", *SAVED])
@@ -156,122 +123,10 @@ def test_dates_order_the_forecasts_beside_an_undated_one(repo, take):
     assert briers(repo) == {"importer": (1, 0)}
 
 
-def test_an_export_gives_the_same_scores_in_another_time_zone(repo, take, tmp_path):
-    repo.patch("ledger", timezone="America/Los_Angeles")
-    repo.merge()
-    take("id,question,probability,outcome,at,resolved_on\n007,12:30,0.5,yes,2024-03-05 18:00,2024-03-05\n")
-    repo.run("export")
-    assert "'007,'12:30," in (repo.root / "build/export/forecasts.csv").read_text()
-    other = Repo(tmp_path / "other")
-    other.run("init", ".", "--name", "OTHER", "--operator", "owner", "--timezone", "Pacific/Kiritimati")
-    other.run("import", "csv", repo.root / "build/export/forecasts.csv")
-    assert briers(other) == briers(repo) == {"importer": (1, 0.25)} and imported(other) == imported(repo)
-
-
 def test_two_spreadsheets_with_the_same_ids_stay_apart(repo, take):
     for question in ("Rain", "Snow", "Rain", "Snow"):
         take(f"id,question,probability\n1,{question},0.5\nferry,{question} at sea,0.5\n")
     assert len(imported(repo)) == 4
-
-
-def test_fatebook(repo, take):
-    said = take(FATEBOOK, tool="fatebook").stdout
-    assert "private questions (--include-private takes them): 1" in said and "no probability: 1" in said
-    assert imported(repo) == [
-        ("Ask [address removed]?: Red", "refuted", "2024-04-01"),
-        ("Ship it?", "ambiguous", "2024-06-01"),
-        ("Ship it?", "confirmed", "2024-04-01"),
-    ]
-    everything = repr(repo.snapshot())
-    assert "example" not in everything and "2024-03-05T09:07:03Z" in everything
-    assert briers(repo) == {"planner": (2, pytest.approx((0.04 + 0.0625) / 2))}
-    assert "Took 1 question," in take(FATEBOOK, "--include-private", tool="fatebook").stdout
-
-
-def test_predictionbook(repo, take):
-    responses = [
-        {"confidence": n, "created_at": "2020-01-02T00:00:00.000Z", "user_label": "guesser"}
-        for n in (None, 1)
-    ]
-    common = {
-        "deadline": "2020-02-01T12:00:00.000Z",
-        "created_at": "2020-01-01T00:00:00.000Z",
-        "responses": responses,
-    }
-    states = {"A": (False, False), "B": (None, False), "C": (True, True)}
-    predictions = [{"description": k, "outcome": a, "withdrawn": b, **common} for k, (a, b) in states.items()]
-    take(json.dumps({"user": {"email": "a@example.org"}, "predictions": predictions}), tool="predictionbook")
-    assert [status for _, status, _ in imported(repo)] == ["refuted", "overdue", "withdrawn"]
-    assert briers(repo) == {"guesser": (1, pytest.approx(0.0001))}
-
-
-def metaculus_zip(path):
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr(
-            "question_data.csv",
-            "Question ID,Question URL,Question Title,Question Type,Categories,MC Options (Current),Scheduled Close Time,Resolution,Resolution Known Time,Question Weight\n"
-            "1,https://example.org/1,Binary?,binary,['Science'],,2024-02-01 00:00:00+00:00,annulled,2024-02-02 00:00:00+00:00,1.0\n"
-            "2,,Which?,multiple_choice,[],\"['Red', 'Blue']\",2024-02-01 00:00:00+00:00,Blue,2024-02-02 00:00:00+00:00,1.0\n"
-            "3,,How many?,numeric,[],,2024-02-01 00:00:00+00:00,7,2024-02-02 00:00:00+00:00,1.0\n"
-            "4,,Short row?,binary,[],,2030-02-01 00:00:00+00:00,,1.0\n",
-        )
-        archive.writestr(
-            "forecast_data.csv",
-            "Question ID,Forecaster ID,Forecaster Username,Is Bot,Start Time,Probability Yes,Probability Yes Per Category\n"
-            '2,7,robot,True,2024-01-01 00:00:00+00:00,,"[0.2, 0.8]"\n2,,recency_weighted,,2024-01-01 00:00:00+00:00,,"[0.5, 0.5]"\n'
-            "1,7,robot,True,2024-01-01 00:00:00+00:00,0.9,\n3,7,robot,True,2024-01-01 00:00:00+00:00,,\n",
-        )
-    return path.read_bytes()
-
-
-def test_metaculus(repo, take, tmp_path):
-    said = take(metaculus_zip(tmp_path / "m.zip"), tool="metaculus").stdout
-    assert "numeric" in said and "community aggregates: 1" in said
-    assert [row[:2] for row in imported(repo)] == [
-        ("Binary?", "ambiguous"),
-        ("Short row?", "open"),
-        ("Which?: Blue", "confirmed"),
-        ("Which?: Red", "refuted"),
-    ]
-    assert briers(repo) == {"robot": (2, pytest.approx(0.04))} and "robot (bot)" in repo.run("score").stdout
-
-
-def test_an_archive_that_unpacks_past_the_limit(take, tmp_path):
-    with zipfile.ZipFile(tmp_path / "big.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("question_data.csv", b"0" * (65 * 2**20))
-    assert "64 MiB" in take((tmp_path / "big.zip").read_bytes(), tool="metaculus", code=1).stderr
-
-
-def test_an_export_is_valid_safe_and_gives_the_same_scores(repo, tmp_path):
-    repo.patch("predictions/ferry", statement='=HYPERLINK("x"), ünï')
-    for id, p in (("ferry", 0.3), ("otter", 1e-5), ("tram", 0.5)):
-        repo.forecast(id, p=p)
-    repo.forecast(p=1, at="2027-12-30T00:00:00Z")
-    repo.forecast("otter", "shut", seal="0" * 64)
-    repo.deprecate("tram")
-    repo.round()
-    repo.now = AFTER
-    repo.resolve(known_on="2027-12-01")
-    repo.resolve("otter", "refuted")
-    repo.run("export", "--out", out := tmp_path / "out")
-
-    report = frictionless.Package(str(out / "datapackage.json")).validate()
-    assert report.valid, report
-    with (out / "predictions.csv").open(encoding="utf-8-sig") as file:
-        assert [x["statement"] for x in csv.DictReader(file) if x["id"] == "ferry"] == [
-            '\'=HYPERLINK("x"), ünï'
-        ]
-    with closing(sqlite3.connect(out / "ledger.sqlite")) as database:
-        assert database.execute("SELECT count(*), count(p) FROM entries").fetchone() == (5, 4)
-    assert len((out / "records.jsonl").read_text().splitlines()) == len(
-        list(repo.root.glob("data/**/*.yaml"))
-    )
-
-    other = Repo(tmp_path / "other")
-    other.run("init", ".", "--name", "OTHER", "--operator", "owner")
-    other.run("import", "csv", out / "forecasts.csv")
-    assert briers(other) == briers(repo) and len(briers(repo)) == 2
-    assert '=HYPERLINK("x"), ünï' in [each["statement"] for each in other.json("list")]
 
 
 def replication(tmp_path, name):
@@ -307,3 +162,299 @@ def test_three_commands_show_a_person_their_calibration(tmp_path):
     repo.run("init", ".", "--name", "MINE", "--operator", "me")
     repo.run("import", "csv", "mine.csv")
     assert "Calibration of me" in (said := repo.run("score").stdout) and "70% to 80%" in said
+
+
+@pytest.mark.parametrize(
+    ("name", "columns", "kind", "expected"),
+    [
+        (
+            "quantile",
+            ["level=quantile_level", "answer=observed"],
+            "number",
+            [
+                {"loss": None, "wis": 329.454464, "coverage": 0.125},
+                {"loss": None, "wis": 315.239286, "coverage": 0.5625},
+                {"loss": None, "wis": 227.952679, "coverage": 0.5},
+            ],
+        ),
+        (
+            "pmf",
+            ["option=category", "probability=value", "outcome=happened"],
+            "choice",
+            [{"loss": 0.641208}, {"loss": 0.457058}, {"loss": 0.507088}],
+        ),
+    ],
+)
+def test_the_hubs_forecasts(repo, take, name, columns, kind, expected):
+    columns = ["question={reference_date} {location} {horizon}", "forecaster=model_id", *columns]
+    take(shared(f"hub/hub_{name}.csv").read_bytes(), *(f"--column={each}" for each in columns))
+    models = ("flusight-baseline", "mobs-gleam-fluh", "psi-dice")
+    figures = ({kind: pytest.approx({"n": 16, **each}, abs=5e-7)} for each in expected)
+    assert kinds(repo) == dict(zip(models, figures, strict=True))
+
+
+# One question or two
+
+POND = (
+    "question,probability,at,outcome\nThe pond freezes,20%,2024-01-01,yes\nThe pond freezes,90%,2026-12-01,\n"
+)
+
+
+@pytest.mark.parametrize("date", ["at", "date"], ids=["dated", "its dates unused"])
+def test_a_question_that_comes_round_again_may_be_two(repo, take, date):
+    content = POND.replace(",at,", f",{date},")
+    said = take(content, code=1).stderr
+    assert "line 3: the question `The pond freezes`" in said and "may be two" in said and is_untouched(repo)
+    [flag] = re.findall(r"--column '(.*?)'", said)
+    take(content, "--column", flag)
+    assert [status for _, status, _ in imported(repo)] == ["confirmed", "open"]
+    assert briers(repo) == {"importer": (1, pytest.approx(0.64))}
+
+
+def test_so_may_one_in_a_later_file(repo, take):
+    header, first, second = POND.splitlines(keepends=True)
+    take(header + first)
+    repo.merge()
+    assert "may be two" in take(header + second, code=1).stderr and is_untouched(repo)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "A,0.2,,2024-01-01,,\nA,0.9,,2024-02-01,yes,\n",
+        "A,0.9,,2024-02-01,yes,\nA,0.2,,2024-01-01,,\n",
+        "A,0.2,,2024-01-01,yes,2024-12-31\nA,0.9,,2024-02-01,,\n",
+        "A,0.2,Rival,,yes,\nA,0.9,,,,\n",
+    ],
+    ids=["on the last row", "newest first", "before the deadline", "on the first forecaster's row"],
+)
+def test_an_outcome_on_only_one_row_is_no_doubt(repo, take, rows):
+    take("question,probability,forecaster,at,outcome,resolve_by\n" + rows, "--forecaster", "me")
+    assert briers(repo)["me"] == (1, pytest.approx(0.01))
+
+
+def test_a_forecast_after_the_hour_of_resolution_does_not_count(repo, take):
+    rows = "A,0.2,yes,2024-03-01 01:00,2024-03-01 02:00\nA,0.99,yes,2024-03-01 09:00,2024-03-01 02:00\n"
+    midnight = "B,0.2,yes,2024-03-01 09:00,2024-03-01 00:00\n"
+    assert "or settled: 1" in take("question,probability,outcome,at,resolved_on\n" + rows + midnight).stdout
+    assert briers(repo) == {"importer": (2, pytest.approx(0.64))}
+
+
+# Words and dates
+
+
+def outcomes_of(*rows):
+    return "question,probability,outcome\n" + "".join(f"Q{n},{row}\n" for n, row in enumerate(rows))
+
+
+def statuses(repo):
+    return [status for _, status, _ in imported(repo)]
+
+
+def test_outcome_words(repo, take):
+    rows = (
+        "70%,Right",
+        "50%,correct",
+        "90%,WRONG",
+        "70%,✔️",
+        "20%,✓",
+        "70%,❌",
+        "70%,TBD",
+        "70%,NA",
+        "NA,yes",
+    )
+    said = take(outcomes_of(*rows)).stdout
+    yes, no = "confirmed", "refuted"
+    assert statuses(repo) == [yes, yes, no, yes, yes, no, "open", "open", yes]
+    assert "rows with no probability: 1" in said and "A tick was read as `it happened`" in said
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "expected"),
+    [
+        ("yes", "no", "confirmed refuted confirmed"),
+        ("as-forecast", "against-forecast", "refuted confirmed confirmed"),
+    ],
+)
+def test_doubtful_words_are_listed_at_once(repo, take, right, wrong, expected):
+    content = outcomes_of("20%,Right", "10%,wrong", "80%,right", "70%,meh", "70%,sort of", "60%,meh")
+    said = take(content, code=1).stderr
+    assert (
+        all(said.count(f"`{word}`") == 1 for word in ("right", "wrong", "meh", "sort of"))
+        and "--word" in said
+    )
+    words = (f"Right={right}", f"wrong={wrong}", "meh=open", "sort of=ambiguous")
+    take(content, *(f"--word={each}" for each in words))
+    assert statuses(repo) == [*expected.split(), "open", "ambiguous", "open"]
+
+
+def test_a_word_means_an_outcome(take):
+    assert "Did you mean `yes`" in take(CLEAN, "--word", "aye=yess", code=2).stderr
+
+
+def test_periods_and_absurd_dates(repo, take):
+    deadlines = ("2027-Q1", "March 2027", "2027", "0139-05-01", "9999-12-31", "1/5/139", "31 Dec 9999")
+    rows = "".join(f"Q{n},0.5,{deadline},\n" for n, deadline in enumerate(deadlines))
+    said = take(f"question,probability,resolve_by,at\n{rows}Q0,0.9,,9999-01-01\n").stdout
+    assert [day for _, _, day in imported(repo)] == ["2027-03-31", "2027-03-31", "2027-12-31", *[None] * 4]
+    assert "line 5, column resolve_by: `0139-05-01`" in said and "absurd dates: 5" in said
+    assert bets(repo)["Q0"]["said"] == {"importer": [{"p": 0.5}]}
+
+
+# Bad files
+
+
+def test_every_bad_row_is_reported_at_once_up_to_a_limit(repo, take):
+    said = take(CLEAN + "Hail,high,1,\nFog,0.5,1,soon\nIce,0.5,maybe,\n", code=1).stderr
+    assert re.findall(r"line (\d), column (\w+)", said) == [
+        ("4", "probability"),
+        ("5", "resolve_by"),
+        ("6", "outcome"),
+    ]
+    said = take(outcomes_of(*["high,1"] * 500), code=1).stderr
+    assert said.count("`high`") == 50 and "the first 50" in said and is_untouched(repo)
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "count"),
+    [
+        ("", ",", 60_000_000),
+        (CLEAN, ",", 60_000_000),
+        (CLEAN, "a" + "," * 99_998 + "\n", 600),
+        (CLEAN, "\n", 60_000_000),
+    ],
+    ids=["one row", "after a header", "many rows", "empty lines"],
+)
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a limit on memory")
+def test_a_huge_file_is_refused_within_a_gibibyte(repo, tmp_path, header, row, count):
+    import resource
+
+    (tmp_path / "huge.csv").write_text(header + row * count)
+    done = subprocess.run(
+        [*COMMAND, "import", "csv", tmp_path / "huge.csv", "--operator", "importer"],
+        cwd=repo.root,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30)),
+    )
+    (tmp_path / "huge.csv").unlink()
+    assert done.returncode == 1 and re.search("error: .*(MiB long|Split it)", done.stderr), done.stderr[-999:]
+
+
+def test_control_characters_are_not_stored(repo, take):
+    header = "question,probability,outcome,forecaster,tags\n"
+    take(header + "\x1b[1;31mRa\0in\x1b[0m\u202e,0.7,\x1b[32myes\x1b[0m,Pun\x07dit,\x1b[2mwet\n")
+    assert bets(repo)["Rain"]["tags"] == ["wet"] and briers(repo) == {"pundit": (1, pytest.approx(0.09))}
+    repo.merge()
+    take(header + "Rain,0.7,yes,Pundit,wet\n")
+    assert is_untouched(repo)
+
+
+@pytest.mark.parametrize("tool", ["csv", "list"])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.yaml", "Rain: 70%\n"),
+        ("a", "- question: Rain\n  p: 0.7\n"),
+        ("a", '[{"question": "Rain", "probability": 0.7}]'),
+    ],
+)
+def test_yaml_and_json_are_told_what_is_taken(take, tool, name, content):
+    said = take(content, tool=tool, name=name, code=1).stderr
+    assert "YAML or JSON" in said and ".xlsx" in said and "- The pond freezes: 70%" in said
+
+
+def test_utf_16(repo, take):
+    assert "--encoding" in take(CLEAN.encode("utf-16-le"), code=1).stderr
+    assert "Took 2 questions" in take(CLEAN.replace(",", "\t").encode("utf-16")).stdout
+
+
+# Choices, numbers and dates
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "question,option,probability,outcome\nWho?,Red,50%,no\nWho?,Green,30%,yes\nWho?,Neither,20%,no\n",
+        "question,option,probability,answer\nWho?,Red,50,green\nWho?,Green,30,\nWho?,Neither,20,\n",
+        "question,probability,outcome\nWho?,Red=50% Green=30% Neither=20%,Green\n",
+    ],
+)
+def test_a_choice_in_a_table(repo, take, content):
+    take(content)
+    assert kinds(repo) == {"importer": {"choice": {"n": 1, "loss": pytest.approx(0.39)}}}
+    assert repo.judged("importer") == set()
+
+
+def test_a_later_file_settles_a_choice_whose_options_it_lists_in_another_order(repo, take):
+    take("question,option,probability\nWho?,Red,0.6\nWho?,Green,0.4\n")
+    take(
+        "question,option,probability,answer\nWho?,Green,0.4,Red\nWho?,Red,0.6,\nWho?,Green,0.1,\nWho?,Red,0.9,\n"
+    )
+    assert bets(repo)["Who?"]["said"] == {"importer": [{"ps": [0.6, 0.4]}, {"ps": [0.9, 0.1]}]}
+    assert kinds(repo)["importer"]["choice"]["loss"] == pytest.approx(0.01)
+    assert "other options: 1" in take("question,option,probability\nWho?,Red,0.6\nWho?,Blue,0.4\n").stdout
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "question,level,value,answer,low,high\nN?,0.9,5,4,0,10\nN?,0.1,2,4,,\nN?,0.5,3,4,,\n",
+        "question,level,value,answer,low,high\nN?,10,2%,4%,0,10\nN?,50,3%,,,\nN?,90%,5%,,,\n",
+        "question,forecast,answer,low,high\nN?,2 3 5,4,0,10\n",
+    ],
+)
+def test_a_number_in_a_table(repo, take, content):
+    take(content)
+    expected = {"n": 1, "loss": 0.053333, "wis": 0.533333, "coverage": 1}
+    assert kinds(repo) == {"importer": {"number": pytest.approx(expected, abs=1e-6)}}
+
+
+def test_a_date_and_a_condition_in_a_table(repo, take):
+    take(
+        "question,level,value,answer,given,probability,outcome\n"
+        "When?,0.1,1 Feb 2024,later,,,\nWhen?,0.5,March 2024,,,,\nWhen?,0.9,2025,,,,\n"
+        "The pool opens,,,,The budget passes,60%,annulled\n"
+    )
+    found = bets(repo)
+    assert found["When?"]["said"] == {"importer": [{"dates": ["2024-02-01", "2024-03-31", "2025-12-31"]}]}
+    assert (
+        statuses(repo) == ["annulled", "answered"] and found["The pool opens"]["given"] == "The budget passes"
+    )
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("Red,0.5,,,,\nGreen,0.3,,,,", "add up to 80%"),
+        ("Red,0.5,yes,,,\nGreen,0.5,yes,,,", "two answers"),
+        ("Red,0.5,no,,,\nGreen,0.5,no,,,", "no option of `Q` happened"),
+        ("Red,0.5,,Blue,,\nGreen,0.5,,,,", "not one of the options"),
+        ("Red,0.5,yes,Green,,\nGreen,0.5,,,,", "disagree"),
+        ("Red,0.5,,,,\nAmbiguous,0.5,,,,", "name of an outcome"),
+        (",,,,0.1,5\n,,,,0.5,3\n,,,,0.9,6", "quantiles fall"),
+        (",,,,0.1,2\n,,,,0.5,3\n,,,,0.8,6", "symmetric"),
+        (",,,many,0.5,3", "line 2, column answer"),
+    ],
+)
+def test_a_choice_or_number_that_will_not_do(repo, take, rows, cause):
+    content = "question,option,probability,outcome,answer,level,value\n" + re.sub("(?m)^", "Q,", rows)
+    assert cause in take(content, code=1).stderr and is_untouched(repo)
+
+
+# Whose forecasters they are
+
+
+def test_a_name_that_claims_a_known_login_gets_another_id(repo, take):
+    take("question,probability,outcome,forecaster\nA,0.1,1,Owner\nA,0.2,1,author\nA,0.3,1,importer\n")
+    assert sorted(briers(repo)) == ["author-imported", "importer", "owner-imported"]
+    assert repo.judged("importer") == set()
+
+
+def test_nobody_adds_to_anothers_imported_forecaster(repo, take):
+    take("question,probability,outcome,forecaster\nA,0.9,1,Pundit\n")
+    repo.merge()
+    for _ in range(2):
+        take("question,probability,outcome,forecaster\nA,0,1,Pundit\nB,0,1,Pundit\n", operator="rival")
+    assert briers(repo) == {"pundit": (1, pytest.approx(0.01)), "pundit-2": (2, 1)}
+    assert repo.judged("rival") == set()

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from onrecord.cli import listing
 from onrecord.cli.asking import ask, ask_bet, ask_maybe, ask_several, interactive
 from onrecord.cli.options import DAY, DEADLINE, ID, TEXT, completing, optional_bet, together
 from onrecord.cli.output import tell
@@ -51,9 +52,13 @@ reason_option = click.option("--reason", type=TEXT, help="Why. It stays on the r
 @click.option("--priority", type=float, help="Higher means that you rate it higher.")
 @click.option("--horizon", type=TEXT, help="Your own word for how far off it is.")
 @click.option("--tag", "tags", type=TEXT, multiple=True, help="A topic. Repeatable.")
+@listing.from_options
 @writes()
 def new(desk: Desk, **fields: Any) -> None:
-    """Write a bet."""
+    """Write a bet, or with --from a whole list of them."""
+    if many := listing.request_from(fields):
+        listing.write_all(desk, many)
+        return
     request = _asked_for(desk, fields)
     with editing(desk) as edit:
         bet = bets.new(edit, request)

@@ -16,7 +16,7 @@ from onrecord.reports.safety import as_json, defused
 
 T = TypeVar("T")
 LONG_WORK = 500
-_ODD_FLAGS = {("day_first", "False"): "--month-first", ("columns", ""): "--column"}
+_ODD_FLAGS = {("day_first", "False"): "--month-first", ("columns", ""): "--column", ("words", ""): "--word"}
 
 
 def in_actions() -> bool:

@@ -7,6 +7,7 @@ import click
 
 from onrecord import environment
 from onrecord.cli.asking import ask
+from onrecord.cli.files import calendar_options, encoding_option
 from onrecord.cli.options import (
     FILE,
     ID,
@@ -21,12 +22,11 @@ from onrecord.cli.options import (
     together,
 )
 from onrecord.cli.output import progress, say, say_json, tell
-from onrecord.cli.transfer import calendar_options, encoding_option
 from onrecord.cli.writing import conclude, endpoint_options, operator_for, operator_option, writes
 from onrecord.editing.desk import Desk
 from onrecord.editing.edit import editing
 from onrecord.importers import polls
-from onrecord.importers.sheets import Upload
+from onrecord.importers.uploads import Upload
 from onrecord.operations import rounds, settings
 from onrecord.proofs import ballots
 from onrecord.proofs.keys import KEY_VARIABLE

@@ -2,10 +2,19 @@
 
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import click
 
+from onrecord.cli.asking import interactive
+from onrecord.cli.files import (
+    ZONE,
+    calendar_options,
+    column_option,
+    day_first_option,
+    encoding_option,
+    scale_option,
+    sheet_option,
+)
 from onrecord.cli.options import (
     FILE,
     TEXT,
@@ -25,57 +34,52 @@ from onrecord.editing import writer
 from onrecord.editing.desk import Desk
 from onrecord.editing.edit import editing
 from onrecord.editing.locking import Lock
-from onrecord.errors import did_you_mean
 from onrecord.importers import spreadsheet
-from onrecord.importers.sheets import Upload
+from onrecord.importers.outcomes import MEANINGS
+from onrecord.importers.uploads import Upload
 from onrecord.operations import importing
 from onrecord.operations.importing import Import
 from onrecord.publishing.exports import Export
-from onrecord.records.ledger import find_zone
 from onrecord.records.wording import plural
 
-FIELDS = ", ".join(spreadsheet.FIELDS)
+Pairs = tuple[tuple[str, str], ...]
 
 
-def _zone(name: str) -> ZoneInfo:
-    if zone := find_zone(name):
-        return zone
-    raise ValueError(f"`{name}` is not an IANA time zone, such as Europe/Berlin")
+def _word(text: str) -> tuple[str, str]:
+    word, _, meaning = (part.strip() for part in text.rpartition("="))
+    if not word or not meaning:
+        raise ValueError(f"write WORD=OUTCOME. The outcomes are {', '.join(MEANINGS)}")
+    return word, meaning
 
 
-def _encoding(name: str) -> str:
-    try:
-        "".encode(name)
-    except LookupError:
-        raise ValueError(f"`{name}` is not an encoding, such as cp1252 or utf-16") from None
-    return name
-
-
-def _column(text: str) -> tuple[str, str]:
-    field, _, header = (part.strip() for part in text.partition("="))
-    if field.lower() not in spreadsheet.FIELDS or not header:
-        raise ValueError(
-            f"write FIELD=HEADER.{did_you_mean(field, spreadsheet.FIELDS)} The fields are {FIELDS}"
-        )
-    return field.lower(), header
-
-
-ZONE = Typed("zone", _zone)
-encoding_option = click.option(
-    "--encoding", type=Typed("name", _encoding), default="utf-8", help="By default UTF-8."
-)
-calendar_options = together(
-    click.option("--timezone", type=ZONE, help="The zone of times that carry none; by default the ledger's."),
-    click.option("--day-first/--month-first", default=None, help="How to read a date such as 03/04/2027."),
-)
 private_option = click.option("--include-private", is_flag=True, help="Publish the private questions too.")
+whole_option = click.option(
+    "--whole-choices",
+    is_flag=True,
+    help="Make one bet of a multiple-choice question, and not one for each option.",
+)
 file_options = together(click.argument("file", type=FILE), calendar_options)
+own_file_options = together(
+    click.option("--forecaster", type=TEXT, help="Who made the forecasts that name nobody; by default you."),
+    click.option(
+        "--word",
+        "words",
+        type=Typed("word=outcome", _word),
+        multiple=True,
+        help=f"What one of the file's words means: {', '.join(MEANINGS)}. Repeatable.",
+    ),
+    encoding_option,
+)
 
 
-def _import(desk: Desk, request: Import) -> None:
+def _import(desk: Desk, request: Import, agreed: bool = False) -> None:
     tell("A ledger is public: whatever you commit and push, anyone can read, for good.")
     with editing(desk) as edit:
         done = importing.import_file(edit, request)
+        if done.caution and interactive() and not (agreed or desk.dry_run):
+            with edit.waiting():
+                tell(done.caution)
+                click.confirm("Publish them?", abort=True, err=True)
     taken = [
         plural(done.questions, "question"),
         plural(done.resolutions, "resolution"),
@@ -89,56 +93,89 @@ def _import(desk: Desk, request: Import) -> None:
 
 @click.group("import")
 def import_group() -> None:
-    """Bring history in from another tool. A second run adds only what is new."""
+    """Bring history in from a file or another tool. A second run adds only what is new."""
 
 
 @import_group.command("csv")
 @file_options
+@column_option(spreadsheet.FIELDS)
+@own_file_options
+@scale_option
+@sheet_option
 @click.option(
-    "--column",
-    "columns",
-    type=Typed("field=header", _column),
-    multiple=True,
-    help=f"Where a field is, or a template such as '{{team1}} beat {{team2}}'. Fields: {FIELDS}.",
+    "--wide", is_flag=True, help="The table has a row for each forecaster, and a column for each question."
 )
-@click.option("--forecaster", type=TEXT, help="Who made the forecasts that name nobody; by default you.")
-@click.option(
-    "--scale", type=click.Choice(["percent", "fraction"]), help="What a probability with no % sign is."
-)
-@encoding_option
+@click.option("--outcomes", type=FILE, help="A second table, with the outcome of each question.")
 @writes(agent=False)
 def import_csv(
-    desk: Desk, columns: tuple[tuple[str, str], ...], forecaster: str | None, scale: Any, **file: Any
+    desk: Desk,
+    columns: Pairs,
+    words: Pairs,
+    forecaster: str | None,
+    scale: Any,
+    wide: bool,
+    outcomes: Path | None,
+    **file: Any,
 ) -> None:
-    """Import a spreadsheet with one row for each forecast."""
-    _import(desk, Import("csv", Upload.of(**file), columns=dict(columns), forecaster=forecaster, scale=scale))
+    """Import a table: CSV, Markdown, or an .xlsx, .xls or .ods workbook."""
+    request = Import(
+        "csv",
+        Upload.of(**file),
+        columns=dict(columns),
+        forecaster=forecaster,
+        scale=scale,
+        words=dict(words),
+        wide=wide,
+        outcomes=Upload.of(outcomes, file["encoding"]) if outcomes else None,
+    )
+    _import(desk, request)
+
+
+@import_group.command("list")
+@click.argument("file", type=FILE)
+@day_first_option
+@own_file_options
+@writes(agent=False)
+def import_list(desk: Desk, words: Pairs, forecaster: str | None, **file: Any) -> None:
+    """Import a Markdown or text list, with items such as `- The pond freezes: 70% - yes`."""
+    _import(desk, Import("list", Upload.of(**file), forecaster=forecaster, words=dict(words)))
 
 
 @import_group.command("fatebook")
-@file_options
+@click.argument("file", type=FILE)
+@click.option("--timezone", type=ZONE, help="The zone of the export's times; by default UTC.")
+@day_first_option
 @encoding_option
 @private_option
+@whole_option
+@click.option("--yes", is_flag=True, help="Do not ask before publishing what was shared by link.")
 @writes(agent=False)
-def import_fatebook(desk: Desk, include_private: bool, **file: Any) -> None:
+def import_fatebook(desk: Desk, include_private: bool, whole_choices: bool, yes: bool, **file: Any) -> None:
     """Import Fatebook's CSV export."""
-    _import(desk, Import("fatebook", Upload.of(**file), include_private))
+    request = Import("fatebook", Upload.of(**file), include_private, whole_choices=whole_choices)
+    _import(desk, request, agreed=yes)
 
 
 @import_group.command("predictionbook")
-@file_options
+@click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
+@calendar_options
+@encoding_option
 @private_option
 @writes(agent=False)
-def import_predictionbook(desk: Desk, include_private: bool, **file: Any) -> None:
-    """Import PredictionBook's JSON export."""
-    _import(desk, Import("predictionbook", Upload.of(**file), include_private))
+def import_predictionbook(desk: Desk, files: tuple[Path, ...], include_private: bool, **reading: Any) -> None:
+    """Import PredictionBook's CSV export, or the pages of its JSON."""
+    first, *more = (Upload.of(file, **reading) for file in files)
+    _import(desk, Import("predictionbook", first, include_private, more_pages=tuple(more)))
 
 
 @import_group.command("metaculus")
 @file_options
+@private_option
+@whole_option
 @writes(agent=False)
-def import_metaculus(desk: Desk, **file: Any) -> None:
+def import_metaculus(desk: Desk, include_private: bool, whole_choices: bool, **file: Any) -> None:
     """Import Metaculus's zip export."""
-    _import(desk, Import("metaculus", Upload.of(**file)))
+    _import(desk, Import("metaculus", Upload.of(**file), include_private, whole_choices=whole_choices))
 
 
 @click.command()

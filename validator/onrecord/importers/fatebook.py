@@ -1,44 +1,146 @@
 """Fatebook's CSV export. It has no ids, and two questions may share a title."""
 
-from onrecord.importers.batch import PRIVATE, Batch, ImportedBet, outcome
-from onrecord.importers.sheets import Calendar, Sheet, Upload
+import datetime as dt
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from onrecord.importers.batch import PRIVATE, SPLIT, Batch, Identity, ImportedBet, chance, stating
+from onrecord.importers.dates import Calendar, When
+from onrecord.importers.outcomes import outcome
+from onrecord.importers.sheets import Row, Sheet
+from onrecord.importers.uploads import Upload, plain
 from onrecord.records import typed
+from onrecord.records.forecasts import Entry
+from onrecord.records.questions.choice import AsksChoice
+from onrecord.records.wording import plural
 
-_TITLE, _P, _PUBLIC = "Question title", "Forecast (scale = 0-1)", "Question shared publicly"
-_CREATED, _DEADLINE, _RESOLVED, _AT = (
-    "Question created at",
-    "Question resolve by",
-    "Resolved at",
-    "Forecast created at",
-)
+_TITLE, _OPTION = "Question title", "Multiple choice option"
+_P, _PUBLIC = "Forecast (scale = 0-1)", "Question shared publicly"
+_CREATED, _DEADLINE = "Question created at", "Question resolve by"
+_RESOLVED, _AT = "Resolved at", "Forecast created at"
 
 
-def read(upload: Upload, calendar: Calendar, include_private: bool) -> Batch:
-    sheet = Sheet(upload, (_TITLE, _P, _CREATED), "Is it Fatebook's export?")
-    calendar = calendar.informed_by(
-        row[x] for row in sheet.rows for x in (_CREATED, _DEADLINE, _RESOLVED, _AT)
-    )
-    batch, private = Batch("fatebook"), set()
+class _Said(NamedTuple):
+    """One row: a forecast on a question, or on one of its options."""
+
+    bet: ImportedBet
+    option: str
+    who: str
+    p: float | None
+    at: When | None
+
+
+def read(upload: Upload, calendar: Calendar, include_private: bool, whole_choices: bool = False) -> Batch:
+    sheet = Sheet.having(upload, (_TITLE, _P, _CREATED), "Is it Fatebook's export?")
+    local = calendar.informed_by(row[x] for row in sheet.rows for x in (_CREATED, _DEADLINE, _RESOLVED, _AT))
+    calendar = replace(local, file_zone=upload.timezone or dt.UTC)
+    batch, private, by_link = Batch("fatebook"), set(), set()
+    questions: defaultdict[Identity, list[_Said]] = defaultdict(list)
     for row in sheet.rows:
-        title, option = " ".join(row[_TITLE].split()), row["Multiple choice option"]
-        created = row.read(_CREATED, lambda text: typed.moment(text, calendar.day_first))
-        key = f"fatebook {str(created)[:16]} {title} | {option}"  # a spreadsheet may drop the seconds
-        if not title:
-            batch.left_out["rows with no question"] += 1
-        elif not include_private and row[_PUBLIC].casefold() not in ("yes", "true", "1"):
-            private.add(key)
-        else:
-            question = ImportedBet(
-                key=key,
-                text=f"{title}: {option}" if option else title,
-                outcome=row.read("Resolution", outcome),
-                starts=row.read(_CREATED, calendar.day),
-                resolve_by=row.read(_DEADLINE, calendar.day),
-                resolved_on=row.read(_RESOLVED, calendar.day),
-                tags=tuple(filter(None, map(str.strip, row["Question tags"].split(";")))),
+        with batch.reading():
+            created = batch.date(
+                row.where(_CREATED), row[_CREATED], lambda x: typed.moment(x, local.day_first)
             )
-            batch.ask(question, row.place)
-            p, at = row.read(_P, typed.probability), row.read(_AT, calendar.moment)
-            batch.forecast(key, row["Forecast created by"], p, at)
+            stem = f"fatebook {str(created)[:16]}"  # a spreadsheet may drop the seconds
+            whole = Identity(f"{stem} {plain(row[_TITLE])}", plain(row[_TITLE]))
+            is_shared = row[_PUBLIC].casefold() in ("yes", "true", "1")
+            if not whole.text:
+                batch.left_out["rows with no question"] += 1
+            elif not is_shared and not include_private:
+                private.add(whole)
+            else:
+                said = _said(row, stem, whole, calendar, batch)
+                questions[whole].append(said)
+                by_link |= {whole} if is_shared else set()
+                if said.at and (former := local.moment(row[_AT])) != said.at:
+                    batch.former_times[said.at] = former
+    for whole, rows in questions.items():
+        if not (whole_choices and rows[0].option and _take_whole(batch, whole, rows)):
+            _take_split(batch, rows)
     batch.left_out[PRIVATE] = len(private)
+    if by_link:
+        batch.caution = _caution(len(by_link), [name for _, name in batch.forecasts])
     return batch
+
+
+def _said(row: Row, stem: str, whole: Identity, calendar: Calendar, batch: Batch) -> _Said:
+    def identity(title: str, option: str) -> Identity:
+        return Identity(f"{stem} {title} | {option}", f"{title}: {option}" if option else title)
+
+    resolved_on = batch.date(row.where(_RESOLVED), row[_RESOLVED], calendar.day)
+    bet = ImportedBet(
+        *identity(whole.text, row[_OPTION]),
+        place=row.place,
+        outcome=row.read("Resolution", outcome),
+        starts=batch.date(row.where(_CREATED), row[_CREATED], calendar.day),
+        resolve_by=batch.date(row.where(_DEADLINE), row[_DEADLINE], calendar.day),
+        resolved_on=resolved_on,
+        cutoff=calendar.time(row[_RESOLVED]) if resolved_on else None,
+        tags=tuple(filter(None, map(str.strip, row["Question tags"].split(";")))),
+        formerly=identity(" ".join(row.raw(_TITLE).split()), row.raw(_OPTION)),
+        twins=(whole,) if row[_OPTION] else (),
+    )
+    p, at = row.read(_P, typed.probability), row.read(_AT, calendar.moment)
+    return _Said(bet, row[_OPTION], row["Forecast created by"], p, at)
+
+
+def _take_split(batch: Batch, rows: list[_Said]) -> None:
+    for said in rows:
+        with batch.reading():
+            batch.ask(said.bet)
+            batch.forecast(said.bet.key, said.who, chance(said.p), said.at)
+
+
+def _take_whole(batch: Batch, whole: Identity, rows: list[_Said]) -> bool:
+    """Fatebook also allows options that do not exclude each other. Such a question is no choice."""
+    parts = {said.option: said.bet for said in rows}
+    outcomes = [part.outcome for part in parts.values()]
+    winners = [option for option, part in parts.items() if part.outcome == "confirmed"]
+    bet = replace(
+        parts[winners[0]] if winners else rows[0].bet,
+        key=whole.key,
+        text=whole.text,
+        asks=AsksChoice(tuple(parts)),
+        outcome="answered" if winners else "ambiguous" if "ambiguous" in outcomes else None,
+        answer=winners[0] if winners else None,
+        formerly=None,
+        twins=tuple(part.identity for part in parts.values()),
+    )
+    is_choice = not winners[1:] and set(outcomes) != {"refuted"} and "" not in parts and not bet.fault()
+    if not is_choice or (forecasts := _joined(bet, rows)) is None:
+        batch.notes.append(f"{bet.place}: `{bet.text[:200]}` {SPLIT}")
+        return False
+    batch.ask(bet)
+    for said, entry in forecasts:
+        batch.forecast(bet.key, said.who, entry, said.at)
+    return True
+
+
+def _joined(bet: ImportedBet, rows: list[_Said]) -> list[tuple[_Said, Entry | None]] | None:
+    """Fatebook sets one option at a time, so a forecast stands whenever someone's shares add up to 100%.
+
+    None if anyone's last shares do not.
+    """
+    shares: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    forecasts: dict[tuple[str, When | None], tuple[_Said, Entry | None]] = {}
+    unfinished = set()
+    for said in sorted(rows, key=lambda said: str(said.at)):
+        if said.p is None:
+            forecasts.setdefault((said.who, said.at), (said, None))
+            continue
+        shares[said.who][said.option] = said.p
+        unfinished.add(said.who)
+        with suppress(ValueError):
+            forecasts[said.who, said.at] = said, stating(bet.question, shares[said.who])
+            unfinished.remove(said.who)
+    return None if unfinished else list(forecasts.values())
+
+
+def _caution(questions: int, names: list[str]) -> str:
+    return (
+        "On Fatebook, `shared publicly` means only that anyone with the link can see a question. This import "
+        f"publishes {plural(questions, 'such question')} to everyone, with the names and forecasts of "
+        f"{plural(len(set(names)), 'forecaster')}."
+    )

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from onrecord.errors import AtFault
-from onrecord.importers.sheets import Sheet, Upload
+from onrecord.importers.sheets import Sheet
+from onrecord.importers.uploads import Upload
 from onrecord.proofs.ballots import MARK, Posting, Vote
 from onrecord.records import typed
 from onrecord.records.rounds import Poll, Round
@@ -41,7 +42,7 @@ def vote(round: Round, choice: str, guess: int | None, consent: int | None = Non
 
 def postings(upload: Upload, round: Round, zone: dt.tzinfo) -> Iterator[Posting]:
     """Columns: voter and choice, which may be a ballot, and perhaps guess and at (or timestamp)."""
-    sheet = Sheet(upload, ("voter", "choice"), "Rename the columns.")
+    sheet = Sheet.having(upload, ("voter", "choice"), "Rename the columns.")
     when = "at" if sheet.column("at") is not None else "timestamp"
     calendar = upload.calendar(zone).informed_by(row[when] for row in sheet.rows)
     for row in sheet.rows:
@@ -56,7 +57,7 @@ def postings(upload: Upload, round: Round, zone: dt.tzinfo) -> Iterator[Posting]
 
 def past_polls(upload: Upload) -> Iterator[tuple[Poll, float]]:
     """Each with the share that picked A: `actual_a` in per cent, or `votes_a` and `votes_b`."""
-    rows = Sheet(upload, ("question", "option_a", "option_b"), "Rename the columns.").rows
+    rows = Sheet.having(upload, ("question", "option_a", "option_b"), "Rename the columns.").rows
     shares = [each for row in rows if (each := row.read("actual_a", typed.number))]
     if shares and all(number <= 1 and not marked for number, marked in shares):
         raise AtFault(

@@ -1,15 +1,28 @@
-"""PredictionBook's JSON export."""
+"""PredictionBook's exports: the CSV from its site, and the JSON from its API, which comes in pages."""
 
-from typing import Annotated
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
 from onrecord.errors import AtFault
-from onrecord.importers.batch import PRIVATE, Batch, ImportedBet
-from onrecord.importers.sheets import Calendar, Upload, convert_at
+from onrecord.importers.batch import PRIVATE, Batch, Identity, ImportedBet, chance
+from onrecord.importers.dates import Calendar
+from onrecord.importers.faults import convert_at
+from onrecord.importers.outcomes import outcome
+from onrecord.importers.sheets import Row, Sheet
+from onrecord.importers.uploads import Upload, plain
 from onrecord.records import typed
 from onrecord.records.bets import Outcome
+
+EVERYONE = "PredictionBook mean"
+"""The forecaster of the CSV's `mean_confidence`."""
+PAGE_SIZES = (100, 1_000)
+_OUTCOMES: dict[bool | None, Outcome] = {True: "confirmed", False: "refuted"}
+_SPACE = re.compile(r"\s*")
 
 
 class Response(Struct):
@@ -20,8 +33,10 @@ class Response(Struct):
 
 class Entry(Struct):
     description: Annotated[str, Meta(pattern=r"\S")]
+    description_with_group: str | None = None
     deadline: str | None = None
     created_at: str | None = None
+    last_judgement_at: str | None = None
     outcome: bool | None = None
     withdrawn: bool | None = None
     private: bool | None = None
@@ -29,36 +44,113 @@ class Entry(Struct):
     responses: tuple[Response, ...] = ()
 
 
-class Export(Struct):
-    predictions: list[Entry]
+class Page(Struct):
+    predictions: list[Any]
 
 
-def read(upload: Upload, calendar: Calendar, include_private: bool) -> Batch:
-    try:
-        export = msgspec.json.decode(upload.content.decode("utf-8-sig"), type=Export)
-    except (msgspec.MsgspecError, ValueError, RecursionError) as error:
-        raise AtFault(f"{upload.name} is not PredictionBook's JSON export, in UTF-8: {error}.") from None
+def read(uploads: Sequence[Upload], calendar: Calendar, include_private: bool) -> Batch:
     batch = Batch("predictionbook")
-    for number, entry in enumerate(export.predictions, start=1):
-        if not include_private and (entry.private or entry.visibility not in (None, "visible_to_everyone")):
-            batch.left_out[PRIVATE] += 1
-            continue
-        place, text = f"{upload.name}, prediction {number}", " ".join(entry.description.split())
-        judged: dict[bool | None, Outcome] = {True: "confirmed", False: "refuted"}
-        question = ImportedBet(
-            key=f"predictionbook {entry.created_at} {text}",
-            text=text,
-            outcome="withdrawn" if entry.withdrawn else judged.get(entry.outcome),
-            starts=convert_at(place, entry.created_at or "", calendar.day),
-            resolve_by=convert_at(place, entry.deadline or "", calendar.day),
-        )
-        batch.ask(question, place)
-        for each in entry.responses:
-            p = None if each.confidence is None else typed.probability(f"{each.confidence}%")
-            batch.forecast(
-                question.key,
-                each.user_label or "",
-                p,
-                convert_at(place, each.created_at or "", calendar.moment),
-            )
+    for upload in uploads:
+        is_json = not upload.is_workbook and upload.text().lstrip().startswith(("{", "["))
+        entries = _from_json(upload, batch, alone=len(uploads) == 1) if is_json else _from_csv(upload, batch)
+        for place, entry in entries:
+            if not include_private and (
+                entry.private or entry.visibility not in (None, "visible_to_everyone")
+            ):
+                batch.left_out[PRIVATE] += 1
+                continue
+            with batch.reading():
+                _take(batch, place, entry, calendar)
     return batch
+
+
+def _from_json(upload: Upload, batch: Batch, alone: bool) -> Iterator[tuple[str, Entry]]:
+    try:
+        pages = [msgspec.convert(page, Page).predictions for page in _pages(upload.text())]
+    except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+        raise AtFault(f"{upload.name} is not PredictionBook's JSON export: {error}.") from None
+    if alone and len(pages) == 1 and len(pages[0]) in PAGE_SIZES:
+        batch.notes.append(f"{upload.name} is one full page, so there may be more. Give the file of each.")
+    for number, data in enumerate((data for page in pages for data in page), start=1):
+        place = f"{upload.name}, prediction {number}"
+        try:
+            yield place, msgspec.convert(data, Entry)
+        except (msgspec.MsgspecError, ValueError) as error:
+            batch.faults.add(f"{place}: {error}.", "Is it PredictionBook's JSON export?")
+
+
+def _pages(text: str) -> Iterator[object]:
+    """Pages may follow each other, as `cat` joins them, or stand in a list."""
+    text, decoder, position = text.strip(), json.JSONDecoder(), 0
+    while position < len(text):
+        value, position = decoder.raw_decode(text, position)
+        position += len(space[0]) if (space := _SPACE.match(text, position)) else 0
+        if not isinstance(value, list):
+            yield value
+        elif all(isinstance(each, dict) and "predictions" in each for each in value):
+            yield from value
+        else:
+            yield {"predictions": value}
+
+
+def _from_csv(upload: Upload, batch: Batch) -> Iterator[tuple[str, Entry]]:
+    required = ("description", "mean_confidence", "visibility")
+    sheet = Sheet.having(upload, required, "Is it PredictionBook's export?")
+    batch.notes.append(
+        "PredictionBook's CSV has no responses, but only the mean confidence of all who responded, at any "
+        f"time. That is taken as the forecaster `{EVERYONE}`. The JSON has each person's forecasts."
+    )
+    for row in sheet.rows:
+        entry = None
+        with batch.reading():
+            entry = _entry_in(row)
+        if entry and entry.description:
+            yield row.place, entry
+        elif entry:
+            batch.left_out["rows with no question"] += 1
+
+
+def _entry_in(row: Row) -> Entry:
+    mean = row.read("mean_confidence", lambda text: typed.probability(text, in_percent=True))
+    judged = row.read("outcome", outcome)
+    return Entry(
+        description=row["description"],
+        description_with_group=row["description_with_group"],
+        deadline=row["deadline"],
+        created_at=row["created_at"],
+        last_judgement_at=row["last_judgement_at"],
+        outcome=judged == "confirmed" if judged in _OUTCOMES.values() else None,
+        withdrawn=row.read("withdrawn", outcome) == "confirmed",
+        visibility=row["visibility"],
+        responses=(Response(None if mean is None else round(100 * mean, 9), user_label=EVERYONE),),
+    )
+
+
+def _take(batch: Batch, place: str, entry: Entry, calendar: Calendar) -> None:
+    text = plain(entry.description_with_group or entry.description)
+    created = batch.date(place, entry.created_at or "", calendar.moment)
+    # The CSV and the JSON spell a time differently, and both must give one key.
+    key = f"predictionbook {str(created)[:19]} {text}"
+    if not text or key in batch.questions:
+        batch.left_out["predictions that stand twice" if text else "rows with no question"] += 1
+        return
+    judged = (entry.last_judgement_at or "") if entry.outcome is not None and not entry.withdrawn else ""
+    resolved_on = batch.date(place, judged, calendar.day)
+    former_text = " ".join(entry.description.split())
+    question = ImportedBet(
+        key=key,
+        text=text,
+        place=place,
+        outcome="withdrawn" if entry.withdrawn else _OUTCOMES.get(entry.outcome),
+        starts=calendar.day(entry.created_at) if entry.created_at and created else None,
+        resolve_by=batch.date(place, entry.deadline or "", calendar.day),
+        resolved_on=resolved_on,
+        cutoff=calendar.time(judged) if resolved_on else None,
+        formerly=Identity(f"predictionbook {entry.created_at} {former_text}", former_text),
+    )
+    batch.ask(question)
+    for each in entry.responses:
+        with batch.reading():
+            p = None if each.confidence is None else typed.probability(f"{each.confidence}%")
+            at = convert_at(place, each.created_at or "", calendar.moment)
+            batch.forecast(key, plain(each.user_label or ""), chance(p), at)

@@ -1,54 +1,20 @@
-"""A spreadsheet as people save it."""
+"""A table whose cells are found by their headers."""
 
-import csv
-import datetime as dt
-import io
-import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
 from typing import TypeVar
 
-from onrecord.errors import AtFault, setting
-from onrecord.records import typed
-from onrecord.records.trees import read_up_to
+from onrecord.errors import AtFault
+from onrecord.importers.faults import convert_at
+from onrecord.importers.tables import Table, find_table, header_key
+from onrecord.importers.uploads import Upload, plain
 from onrecord.records.wording import NOT_TEXT_TO_A_SPREADSHEET
 
 T = TypeVar("T")
-LARGEST_IMPORT = 64 * 2**20
-LARGEST_CELL = 2**20
-MOST_ROWS = 500_000
-HEADER_WITHIN = 50
 
 
-@dataclass(frozen=True)
-class Upload:
-    """A file that a user handed in, with what they said about how to read it."""
-
-    name: str
-    content: bytes
-    encoding: str = "utf-8"
-    timezone: dt.tzinfo | None = None
-    """The zone of times that carry none; by default the ledger's."""
-    day_first: bool | None = None
-
-    @classmethod
-    def of(
-        cls,
-        file: Path,
-        encoding: str = "utf-8",
-        timezone: dt.tzinfo | None = None,
-        day_first: bool | None = None,
-    ) -> "Upload":
-        return cls(str(file), read_up_to(file, LARGEST_IMPORT), encoding, timezone, day_first)
-
-    def calendar(self, ledger_zone: dt.tzinfo) -> "Calendar":
-        return Calendar(ledger_zone, self.timezone or ledger_zone, self.day_first)
-
-
-def header_key(header: str) -> str:
-    return "_".join(re.split(r"[\s_-]+", header.strip().casefold()))
+class NoHeader(AtFault):
+    """No row of the file names the columns that are needed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,83 +25,64 @@ class Row:
 
     def __getitem__(self, header: str) -> str:
         """Empty where the sheet or the row lacks the column."""
-        index = self.sheet.column(header)
+        text = self.raw(header)
+        return text if text.isprintable() else plain(text)
+
+    def raw(self, header: str) -> str:
+        """With any line ends and control characters."""
+        return self.at(self.sheet.column(header))
+
+    def at(self, index: int | None) -> str:
         text = self.cells[index].strip() if index is not None and index < len(self.cells) else ""
         # The apostrophe that keeps a spreadsheet from running or converting a cell is no part of its text.
         return text[1:] if text.startswith("'") and NOT_TEXT_TO_A_SPREADSHEET.match(text) else text
 
     @property
     def place(self) -> str:
-        return f"{self.sheet.name}, line {self.line}"
+        return f"{self.sheet.table.name}, {self.sheet.table.unit} {self.line}"
+
+    def where(self, header: str) -> str:
+        return f"{self.place}, column {header}"
 
     def read(self, header: str, convert: Callable[[str], T | None]) -> T | None:
-        return convert_at(f"{self.place}, column {header}", self[header], convert)
-
-
-def convert_at(place: str, text: str, convert: Callable[[str], T | None]) -> T | None:
-    try:
-        return convert(text) if text else None
-    except typed.Unclear as error:
-        orders = f"{setting('day_first', True)} or {setting('day_first', False)}"
-        raise AtFault(f"{place}: {error}. Settle it with {orders}.") from None
-    except ValueError as error:
-        raise AtFault(f"{place}: {error}. Correct it, and try again.") from None
+        return convert_at(self.where(header), self[header], convert)
 
 
 class Sheet:
-    """The header is the first row that, under some delimiter, names every required column."""
-
-    def __init__(self, upload: Upload, required: Collection[str], advice: str = "") -> None:
-        self.name = name = upload.name
-        try:
-            self._text = upload.content.decode(upload.encoding).removeprefix("\ufeff")
-        except UnicodeError:
-            raise AtFault(
-                f"{name} is not {upload.encoding}. Save it as CSV UTF-8, "
-                f"or give {setting('encoding')}, such as cp1252 or utf-16."
-            ) from None
-        csv.field_size_limit(LARGEST_CELL)
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.headers = [header_key(cell) for cell in table.header]
+        self.rows = [Row(self, line, cells) for line, cells in table.rows]
         self._columns: dict[str, int | None] = {}
-        delimiter, header_line, header = self._find_header(required, advice)
-        self.headers = [header_key(cell) for cell in header]
-        body = (Row(self, line, cells) for line, cells in self._lines(delimiter, True) if line > header_line)
-        self.rows = [row for row in islice(body, MOST_ROWS + 1) if row.cells != header]
-        if len(self.rows) > MOST_ROWS:
-            raise AtFault(f"{name} has more than {MOST_ROWS:,} rows. Split it.")
-        for row in self.rows:
-            if any(cell.strip() for cell in row.cells[len(header) :]):
-                raise AtFault(
-                    f"{row.place} has more cells than the header. "
-                    f"Put quotes around a cell that holds {delimiter!r}."
-                )
 
-    def _lines(self, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
-        reader = csv.reader(
-            io.StringIO(self._text, newline=""), delimiter=delimiter, strict=strict, skipinitialspace=True
-        )
-        try:
-            yield from ((reader.line_num, cells) for cells in reader if any(map(str.strip, cells)))
-        except csv.Error as error:
-            raise AtFault(
-                f"{self.name}, line {reader.line_num}: {error}. Check its quotes and its length."
-            ) from None
+    @classmethod
+    def having(cls, upload: Upload, required: Collection[str], advice: str) -> "Sheet":
+        """The header is the first row that names every required column."""
+        return cls.found(upload, lambda keys: [x for x in required if header_key(x) not in keys], advice)
 
-    def _find_header(self, required: Collection[str], advice: str) -> tuple[str, int, list[str]]:
-        wanted = {header_key(each) for each in required}
+    @classmethod
+    def found(cls, upload: Upload, lacking: Callable[[set[str]], list[str]], advice: str) -> "Sheet":
+        """`lacking` takes the keys of a row's cells, and gives the columns that it lacks to be the header."""
         nearest: list[str] = []
-        for delimiter in ",;\t|":
-            for line, cells in islice(self._lines(delimiter, False), HEADER_WITHIN):
-                if wanted <= set(map(header_key, cells)):
-                    return delimiter, line, cells
-                nearest = max(
-                    nearest, cells, key=lambda row: (len(wanted & set(map(header_key, row))), len(row))
-                )
-        missing = ", ".join(
-            f"`{each}`" for each in required if header_key(each) not in map(header_key, nearest)
-        )
-        raise AtFault(
-            f"{self.name} has no column {missing}. It has: {', '.join(nearest)[:300] or 'nothing'}. {advice}"
-        )
+        missing = lacking(set())
+
+        def find_header(rows: list[list[str]]) -> int | None:
+            nonlocal nearest, missing
+            for index, cells in enumerate(rows):
+                if not (lacks := lacking({header_key(cell) for cell in set(cells)})):
+                    return index
+                if (len(lacks), -len(cells)) < (len(missing), -len(nearest)):
+                    nearest, missing = cells, lacks
+            return None
+
+        if table := find_table(upload, find_header):
+            return cls(table)
+        upload.refuse_structured()
+        has = ", ".join(filter(None, map(str.strip, nearest)))[:300] or "nothing"
+        raise NoHeader(f"{upload.name} has no column `{'`, `'.join(missing)}`. It has: {has}. {advice}")
+
+    def has(self, header: str) -> bool:
+        return header_key(header) in self.headers
 
     def unused(self) -> list[str]:
         """The columns that nobody has asked for."""
@@ -144,39 +91,9 @@ class Sheet:
 
     def column(self, header: str) -> int | None:
         if header not in self._columns:
-            found = [index for index, key in enumerate(self.headers) if key == header_key(header)]
+            wanted = header_key(header)
+            found = [index for index, key in enumerate(self.headers) if key == wanted]
             if found[1:]:
-                raise AtFault(f"{self.name} has two columns named `{header}`. Rename one.")
+                raise AtFault(f"{self.table.name} has two columns named `{header}`. Rename one.")
             self._columns[header] = found[0] if found else None
         return self._columns[header]
-
-
-@dataclass(frozen=True)
-class Calendar:
-    """How a file's dates are read."""
-
-    ledger_zone: dt.tzinfo
-    file_zone: dt.tzinfo
-    """For times that carry none."""
-    day_first: bool | None = None
-
-    def informed_by(self, texts: Iterable[str]) -> "Calendar":
-        """One date such as 31/12/2027 settles the order for the whole file."""
-        shown = {order: text for text in texts if (order := typed.shows_day_first(text)) is not None}
-        if len(shown) > 1:
-            raise AtFault(
-                f"`{shown[True]}` has its day first, and `{shown[False]}` its month. Write all dates one way."
-            )
-        if self.day_first is not None and (odd := shown.get(not self.day_first)):
-            raise AtFault(f"`{odd}` does not fit {setting('day_first', self.day_first)}. Check which it is.")
-        return Calendar(self.ledger_zone, self.file_zone, next(iter(shown), self.day_first))
-
-    def moment(self, text: str) -> dt.datetime | dt.date:
-        value = typed.moment(text, self.day_first)
-        if isinstance(value, dt.datetime):
-            return value.replace(tzinfo=value.tzinfo or self.file_zone).astimezone(dt.UTC)
-        return value
-
-    def day(self, text: str) -> dt.date:
-        value = self.moment(text)
-        return value.astimezone(self.ledger_zone).date() if isinstance(value, dt.datetime) else value

@@ -1,100 +1,114 @@
-"""Any spreadsheet with one row for each forecast."""
+"""Any table with one row for each forecast, or for each option or level of one."""
 
 import re
-from collections.abc import Callable, Mapping
-from functools import cache
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-from onrecord.errors import AtFault, setting
-from onrecord.importers.batch import Batch, ImportedBet, outcome
-from onrecord.importers.sheets import Calendar, Row, Sheet, Upload, convert_at
-from onrecord.records import typed
+from onrecord.engine.checking import Progress
+from onrecord.errors import BadRequest, did_you_mean, setting
+from onrecord.importers.batch import Batch, Identity
+from onrecord.importers.rows import Fields
+from onrecord.importers.sheets import Row, Sheet
+from onrecord.importers.tables import header_key
+from onrecord.importers.uploads import Upload, plain
 
-T = TypeVar("T")
-FIELDS = (
-    "id",
-    "question",
-    "probability",
-    "outcome",
-    "forecaster",
-    "at",
-    "resolve_by",
-    "resolved_on",
-    "tags",
-    "url",
+_BASIC = (
+    *("id", "question", "probability", "outcome", "forecaster"),
+    *("at", "resolve_by", "resolved_on", "tags", "url"),
 )
+_OF_OTHER_KINDS = (
+    "option",
+    "level",
+    "value",
+    "answer",
+    "asks",
+    "levels",
+    "low",
+    "high",
+    "unit",
+    "scale",
+    "seal",
+)
+FIELDS = (*_BASIC, "given", "starts", "closes", *_OF_OTHER_KINDS)
+OTHER_NAMES = {"question": ("statement", "prediction"), "probability": ("forecast", "confidence")}
+ADVICE = f"Say which is which with {setting('columns', 'FIELD=HEADER')}."
 _SLOT = re.compile(r"\{([^{}]+)\}")
-_ADVICE = f"Say which is which with {setting('columns', 'FIELD=HEADER')}."
 
 
-def read(
-    upload: Upload,
-    columns: Mapping[str, str],
-    calendar: Calendar,
-    scale: str | None,
-    forecaster: str | None,
-    operator: str,
-) -> Batch:
-    headers = {field: columns.get(field, field) for field in FIELDS}
-    needed = dict.fromkeys(("question", "probability", *columns))
-    required = [each for field in needed for each in _SLOT.findall(headers[field]) or [headers[field]]]
-    sheet, batch = Sheet(upload, required, _ADVICE), Batch("csv")
+@dataclass(frozen=True)
+class Layout:
+    """Which fields a table can have, and where the user said that they are."""
 
-    def cell(row: Row, field: str) -> str:
-        header = headers[field]
-        return _SLOT.sub(lambda slot: row[slot[1]], header).strip() if "{" in header else row[header]
+    columns: Mapping[str, str]
+    """The header, or template, of each field."""
+    fields: Sequence[str] = FIELDS
+    other_names: Mapping[str, Sequence[str]] | None = None
 
-    def value(row: Row, field: str, convert: Callable[[str], T | None]) -> T | None:
-        return convert_at(f"{row.place}, column {headers[field]}", cell(row, field), convert)
+    def __post_init__(self) -> None:
+        for name in self.columns.keys() - self.fields:
+            raise BadRequest(f"A table has no field `{name}`.{did_you_mean(name, self.fields)}")
 
-    calendar = calendar.informed_by(
-        cell(row, x) for row in sheet.rows for x in ("at", "resolve_by", "resolved_on")
-    )
-    day = cache(calendar.day)
-    rows = [row for row in sheet.rows if cell(row, "question")]
-    batch.left_out["rows with no question"] = len(sheet.rows) - len(rows)
-    if scale is None:
-        numbers = [(row, number) for row in rows if (number := value(row, "probability", typed.number))]
-        unmarked = [(row, float(number)) for row, (number, marked) in numbers if not marked]
-        scale = _scale(unmarked, beside_per_cent=len(unmarked) < len(numbers))
-        batch.notes += ["Probabilities with no % sign were read as per cent."] if scale == "percent" else []
-    named = "forecaster" in columns or sheet.column("forecaster") is not None
-    if "outcome" not in columns and sheet.column("outcome") is None:
-        batch.notes.append(
-            "No column is named `outcome`, so nothing is resolved. "
-            f"{setting('columns', 'outcome=HEADER')} names one."
-        )
-    for row in rows:
-        text, id = " ".join(cell(row, "question").split()), cell(row, "id")
-        question = ImportedBet(
-            key=id or text,
-            text=text,
-            outcome=value(row, "outcome", outcome),
-            resolve_by=value(row, "resolve_by", day),
-            resolved_on=value(row, "resolved_on", day),
-            tags=tuple(filter(None, map(str.strip, re.split("[;,]", cell(row, "tags"))))),
-            url=cell(row, "url"),
-            own_id=bool(id),
-        )
-        batch.ask(question, row.place)
-        who = cell(row, "forecaster") or forecaster or ("" if named else operator)
-        p = value(row, "probability", lambda text: typed.probability(text, scale == "percent"))
-        batch.forecast(question.key, who, p, value(row, "at", calendar.moment))
-    if rows and (unused := sheet.unused()):
-        batch.notes.append(f"Columns not used: {', '.join(unused)}. {_ADVICE}")
-    return batch
+    def headers(self, keys: set[str]) -> dict[str, str]:
+        """Where each field is, in a table with these columns.
+
+        A column `option` that the user made part of the question is not the options of a choice as well.
+        """
+        taken = {header_key(header) for template in self.columns.values() for header in _slots(template)}
+        headers = {}
+        for field in self.fields:
+            names = (field, *(self.other_names or OTHER_NAMES).get(field, ()))
+            free = (x for x in names if x in keys and (x not in taken or x in _BASIC))
+            if header := self.columns.get(field) or next(free, None):
+                headers[field] = header
+        return headers
+
+    def lacking(self, keys: set[str]) -> list[str]:
+        headers = self.headers(keys)
+        needed = ("question", *(() if {"level", "value"} <= headers.keys() else ("probability",)))
+        named = [header for template in self.columns.values() for header in _slots(template)]
+        return [x for x in needed if x not in headers] + [x for x in named if header_key(x) not in keys]
 
 
-def _scale(unmarked: list[tuple[Row, float]], beside_per_cent: bool) -> str:
-    """70 and 85 can only be per cent. 70 beside 0.7, 3 beside 5, or 1 beside 70% could be anything."""
-    fractions = any(0 < number < 1 for _, number in unmarked)
-    large = [(row, x) for row, x in unmarked if x > 1 or (x == 1 and beside_per_cent and not fractions)]
-    if not large:
-        return "fraction"
-    if fractions or all(number <= 10 for _, number in large):
-        row, number = large[0]
-        raise AtFault(
-            f"{row.place}: the probability {number:g} may or may not be in per cent. "
-            f"Correct it, or settle it with {setting('scale', 'percent')} or {setting('scale', 'fraction')}."
-        )
-    return "percent"
+def _slots(template: str) -> list[str]:
+    return _SLOT.findall(template) or [template]
+
+
+class Spreadsheet:
+    def __init__(self, upload: Upload, layout: Layout, advice: str = "") -> None:
+        self.sheet = Sheet.found(upload, layout.lacking, f"{ADVICE} {advice}".strip())
+        self.headers = layout.headers(set(self.sheet.headers))
+
+    def rows(self, batch: Batch, progress: Progress = iter) -> list[Fields]:
+        rows = [self._fields(row) for row in progress(self.sheet.rows)]
+        asked = [row for row in rows if row["question"]]
+        batch.left_out["rows with no question"] = len(rows) - len(asked)
+        batch.notes += self.sheet.table.notes
+        batch.splitting = f"give them ids, such as with {setting('columns', f'id={self._id_template()}')}"
+        return asked
+
+    def _fields(self, row: Row) -> Fields:
+        raw = {field: text for field, header in self.headers.items() if (text := _cell(row, header))}
+        cells = {field: text if text.isprintable() else plain(text) for field, text in raw.items()}
+        cells["question"] = plain(cells.get("question", ""))
+        text = " ".join(raw.get("question", "").split())
+        former = Identity(raw.get("id") or text, text)
+        is_same = former == (cells.get("id") or cells["question"], cells["question"])
+        headings = self.sheet.table.headings.get(row.line, ())
+        return Fields(row.place, cells, self.headers, headings, None if is_same else former)
+
+    def _id_template(self) -> str:
+        dates = (self.headers[x] for x in ("resolve_by", "at", "resolved_on") if x in self.headers)
+        other = next(dates, None) or next(iter(self.sheet.unused()), self.headers.get("outcome", "date"))
+        headers = (*_slots(self.headers["question"]), *_slots(other))
+        return "/".join(f"{{{header_key(header)}}}" for header in headers)
+
+    def unused(self, batch: Batch) -> list[str]:
+        """Notes on the columns that played no part."""
+        unused = self.sheet.unused()
+        if not any(question.asks for question in batch.questions.values()):
+            unused += [self.headers[x] for x in _OF_OTHER_KINDS if x in self.headers]
+        return [f"Columns not used: {', '.join(unused)}. {ADVICE}"] if unused and batch.questions else []
+
+
+def _cell(row: Row, header: str) -> str:
+    return _SLOT.sub(lambda slot: row.raw(slot[1]), header).strip() if "{" in header else row.raw(header)

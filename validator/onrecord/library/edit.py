@@ -14,7 +14,7 @@ from onrecord import environment
 from onrecord.editing import edit as editing
 from onrecord.engine.findings import Finding, Refused
 from onrecord.errors import AtFault, BadRequest, CannotRun
-from onrecord.importers.sheets import Upload
+from onrecord.importers.uploads import Upload
 from onrecord.operations import (
     agents,
     bets,
@@ -22,6 +22,7 @@ from onrecord.operations import (
     grading,
     importing,
     leads,
+    listing,
     redating,
     resolving,
     rounds,
@@ -129,6 +130,30 @@ class Edit:
             tags=_texts(tags),
         )
         return self._do(bets.new, request).id
+
+    def new_from(
+        self,
+        file: Place,
+        *,
+        resolve_by: dt.date | None = None,
+        tags: Iterable[str] = (),
+        evidence_kinds: Iterable[str] = (),
+        columns: Mapping[str, str] | None = None,
+        scale: Literal["percent", "fraction"] | None = None,
+        encoding: str = "utf-8",
+        day_first: bool | None = None,
+        sheet: str | None = None,
+    ) -> list[str]:
+        """Writes a bet, with its forecast, for each new item of a list or a table. Returns their ids."""
+        request = listing.NewFrom(
+            upload=Upload.of(Path(file), encoding, day_first=day_first, sheet=sheet),
+            resolve_by=resolve_by,
+            tags=_texts(tags),
+            evidence_kinds=_texts(evidence_kinds),
+            columns=columns or {},
+            scale=scale,
+        )
+        return self._do(listing.new_from, request).bets
 
     def forecast(
         self,
@@ -268,7 +293,7 @@ class Edit:
         self,
         origin: importing.Origin,
         file: Place,
-        *,
+        *more_pages: Place,
         columns: Mapping[str, str] | None = None,
         forecaster: str | None = None,
         scale: Literal["percent", "fraction"] | None = None,
@@ -276,10 +301,27 @@ class Edit:
         timezone: dt.tzinfo | None = None,
         day_first: bool | None = None,
         include_private: bool = False,
+        sheet: str | None = None,
+        words: Mapping[str, str] | None = None,
+        wide: bool = False,
+        outcomes: Place | None = None,
+        whole_choices: bool = False,
     ) -> Imported:
-        """Brings in history from a spreadsheet or another tool."""
-        upload = Upload.of(Path(file), encoding, timezone, day_first)
-        request = importing.Import(origin, upload, include_private, columns or {}, forecaster, scale)
+        """Brings in history from a table, a list or another tool."""
+        first, *more = (Upload.of(Path(x), encoding, timezone, day_first, sheet) for x in (file, *more_pages))
+        request = importing.Import(
+            origin,
+            first,
+            include_private,
+            columns or {},
+            forecaster,
+            scale,
+            words or {},
+            wide,
+            Upload.of(Path(outcomes), encoding) if outcomes else None,
+            tuple(more),
+            whole_choices,
+        )
         return self._do(importing.import_file, request)
 
     def new_key(self, *, replace: bool = False) -> str:

@@ -1,29 +1,20 @@
-"""How another tool's history joins a ledger."""
+"""Importing another tool's history: which reader takes a file, and what the user is told."""
 
-import re
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from hashlib import sha256
 from typing import Literal
 
-from msgspec import structs
-
 from onrecord.editing.edit import Edit
-from onrecord.editing.naming import run_for, slug
-from onrecord.errors import BadRequest, did_you_mean
-from onrecord.importers import fatebook, metaculus, predictionbook, spreadsheet
-from onrecord.importers.batch import Batch, ImportedBet
-from onrecord.importers.sheets import Upload
-from onrecord.records.bets import Prediction, Resolution
-from onrecord.records.fields import ID_PATTERN, LONGEST_LINE, URL_PATTERN
-from onrecord.records.forecasts import Entry, Forecaster, Forecasts
+from onrecord.errors import BadRequest, setting
+from onrecord.importers import fatebook, lists, metaculus, predictionbook, wide
+from onrecord.importers.batch import Batch
+from onrecord.importers.gathering import Reading, gather
+from onrecord.importers.spreadsheet import Layout, Spreadsheet
+from onrecord.importers.uploads import Upload
+from onrecord.operations.joining import join
 
-_EMAIL = re.compile(r"[\w.+'-]{1,64}(?:@|%40)[\w-]{1,63}(?:\.[\w-]{1,63})*\.[^\W\d_]{2,}")
-
-
-Origin = Literal["csv", "fatebook", "predictionbook", "metaculus"]
+MOST_NOTES = 30
+Origin = Literal["csv", "list", "fatebook", "predictionbook", "metaculus"]
 
 
 @dataclass(frozen=True)
@@ -32,9 +23,17 @@ class Import:
     upload: Upload
     include_private: bool = False
     columns: Mapping[str, str] = field(default_factory=dict)
-    """For a spreadsheet, as are the next two: the header, or template, of each field."""
+    """For a table: the header, or template, of each field."""
     forecaster: str | None = None
     scale: Literal["percent", "fraction"] | None = None
+    words: Mapping[str, str] = field(default_factory=dict)
+    """The outcome that each of the file's own words stands for."""
+    wide: bool = False
+    outcomes: Upload | None = None
+    """A second table, with the outcomes of the first one's questions."""
+    more_pages: tuple[Upload, ...] = ()
+    whole_choices: bool = False
+    """A tool's multiple-choice question becomes one bet, and not one for each option."""
 
 
 @dataclass(frozen=True)
@@ -47,143 +46,84 @@ class Imported:
     forecasters: int
     left_out: dict[str, int]
     notes: list[str]
+    caution: str | None = None
+    """What a person should agree to before the edit is written. It is also among the notes."""
 
 
 def import_file(edit: Edit, request: Import) -> Imported:
     batch = _read(edit, request)
-    taken = _Importer(edit, batch).store()
-    left_out = {reason: count for reason, count in batch.left_out.items() if count}
+    batch.faults.require_none()
+    taken = join(edit, batch)
+    batch.left_out["absurd dates"] = len(batch.absurd_dates)
+    caution = batch.caution if taken.total() else None
     return Imported(
-        taken["question"], taken["resolution"], taken["forecast"], taken["forecaster"], left_out, batch.notes
+        questions=taken["question"],
+        resolutions=taken["resolution"],
+        forecasts=taken["forecast"],
+        forecasters=taken["forecaster"],
+        left_out={reason: count for reason, count in batch.left_out.items() if count},
+        notes=[*shortened(batch.absurd_dates), *shortened(batch.notes), *filter(None, [caution])],
+        caution=caution,
     )
+
+
+def shortened(notes: list[str]) -> list[str]:
+    """The first and the last, since those about the whole file come before or after those about its rows."""
+    if (spare := len(notes) - MOST_NOTES) <= 1:
+        return notes
+    return [*notes[: MOST_NOTES - 5], f"({spare:,} more notes are not shown.)", *notes[-5:]]
 
 
 def _read(edit: Edit, request: Import) -> Batch:
     upload, calendar = request.upload, request.upload.calendar(edit.ledger.zone)
-    for name in request.columns.keys() - spreadsheet.FIELDS:
-        raise BadRequest(f"A spreadsheet has no field `{name}`.{did_you_mean(name, spreadsheet.FIELDS)}")
+    if request.more_pages and request.origin != "predictionbook":
+        raise BadRequest("Only PredictionBook's export comes in several files. Import one at a time.")
     match request.origin:
-        case "csv":
-            return spreadsheet.read(
-                upload, request.columns, calendar, request.scale, request.forecaster, edit.desk.operator
-            )
+        case "csv" | "list":
+            return _read_own_file(edit, request)
         case "fatebook":
-            return fatebook.read(upload, calendar, request.include_private)
+            return fatebook.read(upload, calendar, request.include_private, request.whole_choices)
         case "predictionbook":
-            return predictionbook.read(upload, calendar, request.include_private)
+            return predictionbook.read((upload, *request.more_pages), calendar, request.include_private)
         case "metaculus":
-            return metaculus.read(upload, calendar)
+            wanted = metaculus.Wanted(edit.ledger.now, request.include_private, request.whole_choices)
+            return metaculus.read(upload, calendar, wanted)
     raise BadRequest(f"There is no importer for `{request.origin}`.")
 
 
-def _digest(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:8]
+def _read_own_file(edit: Edit, request: Import) -> Batch:
+    batch, upload, table = Batch(request.origin), request.upload, None
+    if request.origin == "list":
+        rows = lists.rows_of(upload, batch)
+        lists.require_any(rows, upload, batch, "`onrecord import csv` reads a table.")
+    elif request.wide:
+        rows = wide.rows_of(upload, request.columns, batch)
+    else:
+        table = Spreadsheet(upload, Layout(request.columns), _OTHER_LAYOUTS)
+        rows = table.rows(batch, edit.desk.progress)
+    if request.outcomes:
+        rows = wide.with_outcomes(rows, request.outcomes, batch)
+    names_people = request.wide or (table is not None and "forecaster" in table.headers)
+    reading = Reading(
+        upload.calendar(edit.ledger.zone),
+        request.forecaster or ("" if names_people else edit.desk.operator),
+        request.scale,
+        request.words,
+        once=request.origin == "list",
+        progress=edit.desk.progress,
+    )
+    gather(batch, rows, reading)
+    if not any(bet.outcome for bet in batch.questions.values()):
+        if table and "outcome" not in table.headers and "answer" not in table.headers:
+            naming = f"{setting('columns', 'outcome=HEADER')} names one"
+            batch.notes.append(f"No column is named `outcome`, so nothing is resolved. {naming}.")
+        elif request.wide:
+            naming = f"a row named `outcome`, or in a second file with {setting('outcomes')}"
+            batch.notes.append(f"Nothing is resolved. Give the outcomes in {naming}.")
+    batch.notes += table.unused(batch) if table else []
+    return batch
 
 
-def _public(text: str) -> str:
-    return _EMAIL.sub("[address removed]", text) if "@" in text or "%40" in text else text
-
-
-class _Importer:
-    """Adds only what the ledger lacks, so a second run changes nothing."""
-
-    def __init__(self, edit: Edit, batch: Batch) -> None:
-        self.edit, self.ledger, self.batch = edit, edit.ledger, batch
-        self.taken: Counter[str] = Counter()
-        self._forecasters = {who.name.casefold(): who.id for who in self.ledger.all(Forecaster) if who.run}
-
-    @cached_property
-    def _run(self) -> str:
-        return run_for(self.edit, f"import {self.batch.origin}", "import", models=(None, None))
-
-    def store(self) -> Counter[str]:
-        ids = {key: self._bet(question) for key, question in self.batch.questions.items()}
-        for (key, name), entries in self.edit.desk.progress(list(self.batch.forecasts.items())):
-            self._forecasts(f"{ids[key]}/{self._forecaster(name)}", entries)
-        return self.taken
-
-    def _bet(self, question: ImportedBet) -> str:
-        text = _public(question.text)
-        stem = slug(_public(question.key) if question.own_id else text, 50) or "question"
-        id = f"{stem}-{_digest(question.key)}"
-        if question.own_id and re.fullmatch(ID_PATTERN, question.key) and self._may_be(question.key, text):
-            id = question.key
-        elif question.own_id or not self._may_be(id, None):
-            # Two spreadsheets may each number their questions from 1.
-            id = f"{id}-{_digest(text)}"
-        resolution = (
-            Resolution(outcome=question.outcome, date=question.resolved_on, run="")
-            if question.outcome
-            else None
-        )
-        tags = tuple(dict.fromkeys(_public(tag)[:LONGEST_LINE] for tag in question.tags))
-        if bet := self.ledger.get(Prediction, id):
-            self._settle(bet, resolution)
-            redated = bet.resolution and question.resolved_on not in (None, bet.resolution.date)
-            if redated or question.resolve_by not in (None, bet.resolve_by) or not set(tags) <= set(bet.tags):
-                self.batch.left_out["new dates or tags of questions that the ledger has already"] += 1
-            return id
-        fit = re.fullmatch(URL_PATTERN, question.url) and _public(question.url) == question.url
-        if question.url and not fit:
-            self.batch.left_out["addresses that are not plain http or https"] += 1
-        self.edit.create(
-            Prediction(
-                id=id,
-                statement=text,
-                starts=question.starts,
-                resolve_by=question.resolve_by,
-                tags=tags,
-                url=question.url if fit else None,
-                run=self._run,
-                resolution=structs.replace(resolution, run=self._run) if resolution else None,
-            )
-        )
-        self.taken.update(question=1, resolution=bool(resolution))
-        return id
-
-    def _may_be(self, id: str, statement: str | None) -> bool:
-        """Whether an id is free, or is this same question's from an earlier import."""
-        if not (bet := self.ledger.get(Prediction, id)):
-            return not self.ledger.exists(Prediction.path_of(id))
-        return self.ledger.is_import(bet.run) and statement in (None, bet.versions()[0].statement)
-
-    def _settle(self, bet: Prediction, resolution: Resolution | None) -> None:
-        if not resolution or (bet.resolution and bet.resolution.outcome == resolution.outcome):
-            return
-        if bet.resolution or bet.deprecated:
-            self.batch.left_out[
-                "outcomes that differ from the ledger's (correct those by resolving them)"
-            ] += 1
-        elif self.ledger.has_forecast_made_here(bet):
-            self.batch.left_out["outcomes of bets with a forecast made here (see `resolve`)"] += 1
-        else:
-            self.edit.put(bet, ("resolution",), structs.replace(resolution, run=self._run))
-            if self._run not in (bet.run, *bet.reviewed):
-                self.edit.append(bet, ("reviewed",), self._run)
-            self.taken["resolution"] += 1
-
-    def _forecaster(self, given: str) -> str:
-        name = (given if _public(given) == given else f"forecaster-{_digest(given.lower())}")[:LONGEST_LINE]
-        if (key := name.casefold()) not in self._forecasters:
-            id = self._forecasters[key] = self.edit.free_id(
-                Forecaster, slug(name) or f"forecaster-{_digest(name)}"
-            )
-            self.edit.create(Forecaster(id, name, self.batch.kinds.get(given), run=self._run))
-            self.taken["forecaster"] += 1
-        return self._forecasters[key]
-
-    def _forecasts(self, id: str, entries: list[Entry]) -> None:
-        file = self.ledger.get(Forecasts, id)
-        known = Counter(structs.replace(entry, run=None) for entry in (file.forecasts if file else ()))
-        new = []
-        for entry in entries:
-            if known[entry]:
-                known[entry] -= 1
-                self.batch.left_out["forecasts that the ledger has already"] += 1
-            else:
-                new.append(structs.replace(entry, run=self._run))
-        self.taken["forecast"] += len(new)
-        if file and new:
-            self.edit.append(file, ("forecasts",), *new)
-        elif new:
-            self.edit.create(Forecasts(id, tuple(self.ledger.in_order(Forecasts(id, tuple(new))))))
+_OTHER_LAYOUTS = (
+    f"For a column for each question, give {setting('wide', True)}. For a list, use `onrecord import list`."
+)

@@ -12,7 +12,7 @@ from onrecord.editing.naming import run_for
 from onrecord.engine.checking import Progress
 from onrecord.errors import AtFault, BadRequest, CannotRun, setting
 from onrecord.importers import polls
-from onrecord.importers.sheets import Upload
+from onrecord.importers.uploads import Upload
 from onrecord.proofs import ballots
 from onrecord.proofs.keys import LedgerKey
 from onrecord.proofs.seals import new_salt, round_preimage, sha256

@@ -1,17 +1,17 @@
 """A whole ledger as JSON Lines, SQLite, or CSV in a Frictionless data package."""
 
 import csv
-import datetime as dt
 import io
 import json
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from contextlib import closing
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import msgspec
 
+from onrecord.publishing.importable import importable_rows
 from onrecord.records.bets import Prediction, Run, Source
 from onrecord.records.fields import Data, Record
 from onrecord.records.forecasts import Forecaster, Forecasts
@@ -19,7 +19,7 @@ from onrecord.records.layout import KINDS
 from onrecord.records.ledger import Ledger
 from onrecord.records.settings import Settings
 from onrecord.records.wording import NOT_TEXT_TO_A_SPREADSHEET
-from onrecord.scoring import counting, rounds
+from onrecord.scoring import rounds
 
 _SQL_TYPES = {"number": "REAL", "integer": "INTEGER", "boolean": "INTEGER"}
 
@@ -82,7 +82,9 @@ class Export:
                 [{"timezone": ledger.settings.timezone, **data_of(ledger.settings)}],
             ),
             _table(
-                "runs", "id date:date kind operator model served_model note", map(data_of, ledger.all(Run))
+                "runs",
+                "id date:date kind operator model served_model note via",
+                map(data_of, ledger.all(Run)),
             ),
             _table(
                 "sources",
@@ -93,13 +95,13 @@ class Export:
                 "predictions",
                 "id status title statement criteria excludes starts:date resolve_by:date "
                 "evidence_kinds thesis priority:number horizon tags url run reviewed "
-                "leads amendments deprecated closes:date",
+                "leads amendments deprecated closes:date asks given grades",
                 ({**data_of(bet), "status": ledger.status(bet)} for bet in bets),
             ),
             _table(
                 "resolutions",
                 "prediction overturned:boolean outcome date:date run evidence note "
-                "criterion:integer known_on:date",
+                "criterion:integer known_on:date answer",
                 (
                     {**data_of(each), "prediction": bet.id, "overturned": at != ("resolution",)}
                     for bet in bets
@@ -116,7 +118,7 @@ class Export:
             _table(
                 "entries",
                 "prediction forecaster at date:date p:number note served_model seal locked reveal run "
-                "withdrawn:boolean",
+                "withdrawn:boolean ps quantiles dates via",
                 (
                     {
                         **data_of(entry),
@@ -130,47 +132,38 @@ class Export:
             ),
             _table(
                 "forecasts",
-                "id question forecaster probability:number outcome at resolve_by:date resolved_on tags url",
-                self._importable(),
+                "id question forecaster probability:number outcome at resolve_by:date resolved_on tags url "
+                "given starts:date closes:date option level:number value answer low:number high:number "
+                "unit scale seal",
+                importable_rows(ledger),
+            ),
+            _table(
+                "grades",
+                "prediction standing:boolean outcome answer date:date run evidence note known_on:date",
+                (
+                    {**data_of(grade), "prediction": bet.id, "standing": index == len(bet.grades) - 1}
+                    for bet in bets
+                    for index, grade in enumerate(bet.grades)
+                ),
             ),
         ]
-
-    def _importable(self) -> Iterator[Data]:
-        """What `import csv` needs to give the same Brier scores: only entries that count, as they count."""
-        ledger, files = self.ledger, counting.files_by_bet(self.ledger)
-        for bet in (bet for bet in ledger.all(Prediction) if files[bet.id]):
-            scored, status = counting.count(bet, files[bet.id], ledger), ledger.status(bet)
-            question = {
-                "id": bet.id,
-                "question": bet.statement,
-                "outcome": {"deprecated": "annulled", "open": None, "overdue": None}.get(status, status),
-                "resolve_by": bet.resolve_by,
-                "resolved_on": _resolved_on(bet, scored),
-                "tags": "; ".join(bet.tags) or None,
-                "url": bet.url,
-            }
-            by_forecaster = (
-                scored.entries if scored else {x.forecaster: ledger.in_order(x) for x in files[bet.id]}
-            )
-            for who, entries in by_forecaster.items():
-                for entry in entries:
-                    if (p := scored.p_of(entry) if scored else entry.known_p) is not None:
-                        yield data_of(
-                            {**question, "forecaster": who, "probability": p, "at": entry.at or entry.date}
-                        )
 
     def data_package(self) -> dict[str, bytes]:
         resources = [
             {
                 "name": table.name,
                 "path": f"{table.name}.csv",
-                "encoding": "utf-8-sig",
-                "dialect": {"csv": {"delimiter": ","}},
+                "profile": "tabular-data-resource",
+                "format": "csv",
+                "mediatype": "text/csv",
+                "encoding": "utf-8",
+                "dialect": {"delimiter": ",", "doubleQuote": True},
                 "schema": {"fields": [{"name": name, "type": type} for name, type in table.columns.items()]},
             }
             for table in self.tables
         ]
         package = {
+            "profile": "tabular-data-package",
             "name": self.ledger.settings.name.lower(),
             "title": self.ledger.settings.title,
             "resources": resources,
@@ -189,16 +182,6 @@ class Export:
                 database.executemany(f'INSERT INTO "{name}" VALUES ({slots})', rows)
             database.commit()
             return database.serialize()
-
-
-def _resolved_on(bet: Prediction, scored: counting.Scored | None) -> dt.date | None:
-    """The day or, where a counted forecast falls after that day in some time zone, that forecast's time."""
-    day = bet.resolution.date if bet.resolution else None
-    if not day or not scored:
-        return day
-    first_end = dt.datetime.combine(day, dt.time(10), dt.UTC)  # midnight at UTC+14
-    times = [entry.at for own in scored.entries.values() for entry in own if entry.at]
-    return max((time for time in times if time >= first_end), default=day)
 
 
 def _csv(table: Table) -> bytes:

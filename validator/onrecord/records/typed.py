@@ -113,6 +113,7 @@ def _spelt(text: str, day_first: bool | None) -> dt.datetime | dt.date:
     if _YEAR_FIRST.search(text) and not _NUMERIC_DATE.match(text):
         return _parse(text, day_first=False)
     if day_first is None and (one := _parse(text, True)) != (other := _parse(text, False)):
+        _require_near(one.year, text)
         raise Unclear(f"`{text}` could be {one.day} {one:%B %Y} or {other.day} {other:%B %Y}")
     return _parse(text, bool(day_first))
 

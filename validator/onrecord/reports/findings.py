@@ -1,6 +1,7 @@
 """Findings as text, JSON, SARIF and workflow annotations."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 from urllib.parse import quote
 
 from onrecord.engine.findings import Finding, Span, errors_in
@@ -8,11 +9,14 @@ from onrecord.records.fields import Data
 from onrecord.records.wording import one_line, plural, printable
 from onrecord.reports.safety import defused
 from onrecord.rules.catalogue import RULES
+from onrecord.rules.registry import Rule
 
 WIDEST_EXCERPT = 140
 MOST_IN_REFUSAL = 20
 MOST_ANNOTATIONS = 10
 """For each severity; GitHub drops the rest."""
+LONGEST_DESCRIPTION = 1_024
+SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 
 def as_text(finding: Finding) -> str:
@@ -75,10 +79,7 @@ def as_data(findings: list[Finding]) -> Data:
 
 
 def as_sarif(findings: list[Finding]) -> Data:
-    rules = [
-        {"id": name, "shortDescription": {"text": RULES[name].reason}, "help": {"text": RULES[name].fix}}
-        for name in sorted({finding.rule for finding in findings})
-    ]
+    rules = [_described(RULES[name]) for name in sorted({finding.rule for finding in findings})]
     results = [
         {
             "ruleId": each.rule,
@@ -89,7 +90,18 @@ def as_sarif(findings: list[Finding]) -> Data:
         for each in findings
     ]
     run = {"tool": {"driver": {"name": "onrecord", "rules": rules}}, "results": results}
-    return {"version": "2.1.0", "runs": [{**run, "columnKind": "unicodeCodePoints"}]}
+    return {"$schema": SARIF_SCHEMA, "version": "2.1.0", "runs": [{**run, "columnKind": "unicodeCodePoints"}]}
+
+
+def _described(rule: Rule) -> Data:
+    """GitHub requires both descriptions, and the help."""
+    first_sentence = rule.reason.partition(". ")[0].removesuffix(".")
+    return {
+        "id": rule.name,
+        "shortDescription": {"text": f"{first_sentence}."},
+        "fullDescription": {"text": shorten(rule.reason, LONGEST_DESCRIPTION)},
+        "help": {"text": rule.fix},
+    }
 
 
 def _location(finding: Finding) -> Data:

@@ -1,0 +1,2 @@
+name: guesser
+run: 2027-05-01-import-csv-importer

@@ -1,0 +1,2 @@
+name: "Pun\adit"
+run: 2027-05-01-import-csv-importer

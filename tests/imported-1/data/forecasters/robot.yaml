@@ -1,0 +1,3 @@
+name: robot
+kind: bot
+run: 2027-05-01-import-csv-importer

@@ -1,0 +1,2 @@
+statement: Who?
+run: 2027-05-01-import-csv-importer

@@ -1,0 +1,2 @@
+statement: Sleet
+run: 2027-05-01-import-csv-importer

@@ -1,0 +1,5 @@
+statement: Who? Red
+run: 2027-05-01-import-csv-importer
+resolution:
+  outcome: confirmed
+  run: 2027-05-01-import-csv-importer

@@ -1,0 +1,3 @@
+date: 2027-05-01
+kind: import
+operator: importer

@@ -1,0 +1,104 @@
+"""The words in which people say how a question came out."""
+
+from collections.abc import Mapping
+
+from onrecord.errors import AtFault, BadRequest, did_you_mean, setting
+from onrecord.importers.rows import MISSING, Fields
+from onrecord.records.bets import Outcome
+
+AS_FORECAST, AGAINST_FORECAST = "as-forecast", "against-forecast"
+MOST_LISTED = 30
+_TICKS, _CROSSES = "✓ ✔ ✅ ☑ √", "✗ ✘ ❌ ✖ ✕ ☒ ❎ ×"
+TICKS_AND_CROSSES = frozenset(f"{_TICKS} {_CROSSES}".split())
+_WORDS: dict[Outcome | None, str] = {
+    "confirmed": f"1 1.0 1,0 1.00 1,00 100% yes y true t confirmed happened {_TICKS}",
+    "refuted": f"0 0.0 0,0 0.00 0,00 0% no n false f refuted {_CROSSES}",
+    "ambiguous": "0.5 0,5 .5 0.50 0,50 50% tie tied draw ambiguous annulled annul void cancelled canceled",
+    "withdrawn": "withdrawn",
+    None: "open pending unresolved unknown tbd tba tbc",
+}
+_MEANINGS = {word: outcome for outcome, words in _WORDS.items() for word in words.split()}
+_MEANINGS |= dict.fromkeys(MISSING)
+_OF_THE_FORECAST = {"right": True, "correct": True, "wrong": False, "incorrect": False}
+"""These may judge the statement or the forecaster. From 50% up, that comes to the same."""
+MEANINGS = ("yes", "no", "ambiguous", "withdrawn", "open", AS_FORECAST, AGAINST_FORECAST)
+
+
+def word_key(text: str) -> str:
+    """An emoji may carry a mark that only chooses its style."""
+    return text.casefold().replace("\ufe0f", "").replace("\ufe0e", "").rstrip(".!").strip()
+
+
+def is_known(text: str) -> bool:
+    return word_key(text) in _MEANINGS or word_key(text) in _OF_THE_FORECAST
+
+
+def means_open(text: str) -> bool:
+    return _MEANINGS.get(word_key(text), "unknown") is None
+
+
+def outcome(text: str) -> Outcome | None:
+    if word_key(text) not in _MEANINGS:
+        raise ValueError(f"`{text[:80]}` is not an outcome: yes, no, ambiguous, or empty while it is open")
+    return _MEANINGS[word_key(text)]
+
+
+class Verdicts:
+    """Reads one file's outcomes, and keeps the words that it cannot be sure of, to ask about all at once."""
+
+    def __init__(self, words: Mapping[str, str]) -> None:
+        self._words = {word_key(word): word_key(meaning) for word, meaning in words.items()}
+        for meaning in set(self._words.values()) - {*_MEANINGS, *MEANINGS}:
+            raise BadRequest(
+                f"A word cannot mean `{meaning}`.{did_you_mean(meaning, MEANINGS)} "
+                f"It can mean: {', '.join(MEANINGS)}."
+            )
+        self._unknown: dict[str, str] = {}
+        self._two_faced: dict[str, str] = {}
+        self.notes: dict[str, None] = {}
+
+    def knows(self, text: str) -> bool:
+        return is_known(text) or word_key(text) in self._words
+
+    def of_row(self, row: Fields, p: float | None, name: str = "outcome") -> Outcome | None:
+        if not (text := row.cells.get(name)):
+            return None
+        key, favoured = word_key(text), p is None or p >= 0.5
+        word = self._words.get(key, key)
+        if word == "annulled" and row["given"]:
+            return "annulled"
+        if word in (AS_FORECAST, AGAINST_FORECAST):
+            return "confirmed" if favoured == (word == AS_FORECAST) else "refuted"
+        if not favoured and word in TICKS_AND_CROSSES:
+            self.notes[
+                "A tick was read as `it happened`, and a cross as `it did not`, below 50% too. If they judge "
+                f"the forecaster, undo this import, and give {setting('words', f'✓={AS_FORECAST}')} and "
+                f"{setting('words', f'✗={AGAINST_FORECAST}')}."
+            ] = None
+        if word in _MEANINGS:
+            return _MEANINGS[word]
+        if word in _OF_THE_FORECAST and favoured:
+            return "confirmed" if _OF_THE_FORECAST[word] else "refuted"
+        (self._two_faced if word in _OF_THE_FORECAST else self._unknown).setdefault(key[:80], row.where(name))
+        return None
+
+    def require_clear(self) -> None:
+        if not self._unknown and not self._two_faced:
+            return
+        lines = [f"{place}: `{word}` is not a known outcome." for word, place in self._unknown.items()]
+        lines[MOST_LISTED:] = ["More words are unknown."] if lines[MOST_LISTED:] else []
+        for word, place in self._two_faced.items():
+            of_statement, of_forecaster = (
+                ("yes", AS_FORECAST) if _OF_THE_FORECAST[word] else ("no", AGAINST_FORECAST)
+            )
+            lines.append(
+                f"{place}: below 50%, `{word}` may mean that it happened or that it did not. Give "
+                f"{setting('words', f'{word}={of_statement}')} if it judges the statement, or "
+                f"{setting('words', f'{word}={of_forecaster}')} if it judges the forecaster."
+            )
+        if self._unknown:
+            lines.append(
+                f"Say what each word means with {setting('words', 'WORD=OUTCOME')}. "
+                f"The outcomes are: {', '.join(MEANINGS)}."
+            )
+        raise AtFault("\n  ".join(lines))

@@ -1,0 +1,37 @@
+"""The rows that a long table, a wide table and a list all come down to."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from onrecord.importers.batch import Identity
+from onrecord.importers.faults import convert_at
+
+T = TypeVar("T")
+MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "tbd", "-", "--", "–", "—", "?"])
+"""How people and programs write that there is no value."""
+_WORDED = ("id", "question", "forecaster", "option", "answer", "tags")
+"""In these, `NA` or a dash may be meant as it stands."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fields:
+    """One forecast, or one option or level of it, with what the row says of its question."""
+
+    place: str
+    cells: Mapping[str, str]
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """The column that each field came from, for messages."""
+    headings: tuple[str, ...] = ()
+    formerly: Identity | None = None
+
+    def __getitem__(self, name: str) -> str:
+        """Empty where the row has no value."""
+        text = self.cells.get(name, "")
+        return "" if text and name not in _WORDED and text.casefold() in MISSING else text
+
+    def where(self, name: str) -> str:
+        return f"{self.place}, column {self.headers[name]}" if name in self.headers else self.place
+
+    def read(self, name: str, convert: Callable[[str], T | None]) -> T | None:
+        return convert_at(self.where(name), text, convert) if (text := self[name]) else None

@@ -1,0 +1,51 @@
+"""The sheets of an .xlsx, .xls or .ods file, as text."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import msgspec
+
+from onrecord.errors import AtFault, did_you_mean
+from onrecord.importers.uploads import Upload
+
+LONGEST_SECONDS = 120
+_READER = Path(__file__).with_name("workbook_reader.py")
+
+
+class Worksheet(msgspec.Struct):
+    name: str
+    hidden: bool
+    rows: list[tuple[int, list[str]]]
+    """Those that are not empty, each with its number."""
+
+
+def sheets_of(upload: Upload) -> list[Worksheet]:
+    """The sheet that the user named, or else all that are not hidden."""
+    sheets = _read(upload)
+    if upload.sheet is None:
+        return [sheet for sheet in sheets if not sheet.hidden]
+    by_number = {str(number): sheet for number, sheet in enumerate(sheets, start=1)}
+    by_name = {sheet.name.casefold(): sheet for sheet in sheets}
+    if chosen := (by_number | by_name).get(upload.sheet.casefold()):
+        return [chosen]
+    names = [sheet.name for sheet in sheets]
+    raise AtFault(
+        f"{upload.name} has no sheet `{upload.sheet}`.{did_you_mean(upload.sheet, names)} "
+        f"It has: {', '.join(names)[:300]}."
+    )
+
+
+def _read(upload: Upload) -> list[Worksheet]:
+    """A damaged workbook can make the compiled reader abort or take all memory, so it runs apart."""
+    command = [sys.executable, "-P", str(_READER)]
+    try:
+        done = subprocess.run(
+            command, input=upload.content, capture_output=True, timeout=LONGEST_SECONDS, check=True
+        )
+    except subprocess.SubprocessError:
+        raise AtFault(
+            f"{upload.name} cannot be read as a workbook. It may be damaged, locked by a password, or too "
+            "large. Save the sheet as CSV, and give that file instead."
+        ) from None
+    return msgspec.json.decode(done.stdout, type=list[Worksheet])

@@ -1,0 +1,248 @@
+"""How imported history joins a ledger. Only what it lacks is added, so a second run changes nothing."""
+
+import re
+from collections import Counter, defaultdict
+from functools import cached_property
+from hashlib import sha256
+
+from msgspec import structs
+
+from onrecord.editing.edit import Edit
+from onrecord.editing.naming import run_for, slug
+from onrecord.importers.batch import Batch, Identity, ImportedBet
+from onrecord.importers.uploads import plain
+from onrecord.records.bets import Prediction, Resolution, Run
+from onrecord.records.fields import ID_PATTERN, LONGEST_LINE, URL_PATTERN
+from onrecord.records.forecasts import Entry, Forecaster, Forecasts
+from onrecord.records.questions.choice import AsksChoice
+
+_EMAIL = re.compile(r"[\w.+'-]{1,64}(?:@|%40)[\w-]{1,63}(?:\.[\w-]{1,63})*\.[^\W\d_]{2,}")
+
+
+def join(edit: Edit, batch: Batch) -> Counter[str]:
+    """Counts the new questions, resolutions, forecasts and forecasters."""
+    joiner = _Joiner(edit, batch)
+    bets = {key: joiner.bet(batch.questions[key]) for key in edit.desk.progress(list(batch.questions))}
+    for (key, name), entries in edit.desk.progress(list(batch.forecasts.items())):
+        if bet := bets[key]:
+            joiner.forecasts(batch.questions[key], bet, name, entries)
+    batch.faults.require_none()
+    return joiner.taken
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:8]
+
+
+def _public(text: str) -> str:
+    return _EMAIL.sub("[address removed]", text) if "@" in text or "%40" in text else text
+
+
+class _Joiner:
+    def __init__(self, edit: Edit, batch: Batch) -> None:
+        self.edit, self.ledger, self.batch = edit, edit.ledger, batch
+        self.taken: Counter[str] = Counter()
+        self._own: dict[str, str] = {}
+        """The ids of the forecasters that this operator has imported, by name."""
+        self._others: defaultdict[str, list[str]] = defaultdict(list)
+        for who in self.ledger.all(Forecaster):
+            if (run := self.ledger.run(who.run)) and run.is_by(edit.desk.operator):
+                self._own[plain(who.name).casefold()] = who.id
+            elif who.is_imported:
+                self._others[plain(who.name).casefold()].append(who.id)
+
+    @cached_property
+    def _run(self) -> str:
+        return run_for(self.edit, f"import {self.batch.origin}", "import", models=(None, None))
+
+    # Bets
+
+    def bet(self, question: ImportedBet) -> Prediction | None:
+        """The bet as it stood before this import, or the new one. None where the question is left out."""
+        known = (self._stored(x, question.own_id) for x in (question.formerly, question.identity) if x)
+        bet = next(filter(None, known), None)
+        if not bet and not any(self._stored(twin, own_id=False) for twin in question.twins):
+            return self._create(question)
+        if not bet or not _asks_the_same(bet, question):
+            self.batch.left_out["questions that the ledger has as another kind, or with other options"] += 1
+            return None
+        self._settle(bet, question)
+        redated = bet.resolution and question.resolved_on not in (None, bet.resolution.date)
+        new_tags = set(_tags(question)) - set(map(plain, bet.tags))
+        if redated or question.resolve_by not in (None, bet.resolve_by) or new_tags:
+            self.batch.left_out["new dates or tags of questions that the ledger has already"] += 1
+        return bet
+
+    def _stored(self, identity: Identity, own_id: bool) -> Prediction | None:
+        return self.ledger.get(Prediction, self._id(identity, own_id))
+
+    def _id(self, identity: Identity, own_id: bool) -> str:
+        """Ledgers hold ids that were made in this way, so it can never change."""
+        key, text = identity.key, _public(identity.text)
+        id = f"{slug(_public(key) if own_id else text, 50) or 'question'}-{_digest(key)}"
+        if own_id and re.fullmatch(ID_PATTERN, key) and self._may_be(key, text):
+            return key
+        # Two spreadsheets may each number their questions from 1.
+        return f"{id}-{_digest(text)}" if own_id or not self._may_be(id, None) else id
+
+    def _may_be(self, id: str, statement: str | None) -> bool:
+        """Whether an id is free, or is this same question's from an earlier import."""
+        if not (bet := self.ledger.get(Prediction, id)):
+            return not self.ledger.exists(Prediction.path_of(id))
+        return self.ledger.is_import(bet.run) and statement in (None, bet.versions()[0].statement)
+
+    def _create(self, question: ImportedBet) -> Prediction:
+        fit = re.fullmatch(URL_PATTERN, question.url) and _public(question.url) == question.url
+        if question.url and not fit:
+            self.batch.left_out["addresses that are not plain http or https"] += 1
+        asks = question.asks
+        if isinstance(asks, AsksChoice):
+            asks = AsksChoice(tuple(map(_public, asks.options)))
+        bet = Prediction(
+            id=self._id(question.identity, question.own_id),
+            statement=_public(question.text),
+            asks=asks,
+            given=_public(question.given) or None,
+            starts=question.starts,
+            resolve_by=question.resolve_by,
+            closes=question.closes,
+            tags=_tags(question),
+            url=question.url if fit else None,
+            run=self._run,
+            resolution=self._resolution(question),
+        )
+        self.edit.create(bet)
+        self.taken.update(question=1, resolution=bool(bet.resolution))
+        return bet
+
+    def _resolution(self, question: ImportedBet) -> Resolution | None:
+        if not question.outcome:
+            return None
+        return Resolution(
+            outcome=question.outcome, answer=_answer(question), date=question.resolved_on, run=self._run
+        )
+
+    def _settle(self, bet: Prediction, question: ImportedBet) -> None:
+        standing = (bet.resolution.outcome, bet.resolution.answer) if bet.resolution else None
+        if not question.outcome or standing == (question.outcome, _answer(question)):
+            return
+        if bet.resolution or bet.deprecated:
+            self.batch.left_out[
+                "outcomes that differ from the ledger's (correct those by resolving them)"
+            ] += 1
+        elif self.ledger.has_forecast_made_here(bet):
+            self.batch.left_out["outcomes of bets with a forecast made here (see `resolve`)"] += 1
+        else:
+            self.edit.put(bet, ("resolution",), self._resolution(question))
+            if self._run not in (bet.run, *bet.reviewed):
+                self.edit.append(bet, ("reviewed",), self._run)
+            self.taken["resolution"] += 1
+
+    # Forecasts
+
+    def forecasts(
+        self, question: ImportedBet, bet: Prediction, given_name: str, entries: list[Entry]
+    ) -> None:
+        name = (
+            given_name if _public(given_name) == given_name else f"forecaster-{_digest(given_name.lower())}"
+        )
+        name, entries = name[:LONGEST_LINE], [_in_order_of(bet, question, entry) for entry in entries]
+        key = name.casefold()
+        file = self._file(bet, self._own.get(key))
+        # Nobody adds to another's imported forecaster, but what that one holds is not taken twice.
+        is_held = any(not self._new(entries, self._file(bet, id)) for id in self._others.get(key, ()))
+        new = [] if is_held else self._new(entries, file)
+        self.batch.left_out["forecasts that the ledger has already"] += len(entries) - len(new)
+        if not new:
+            return
+        if doubt := self.batch.doubts.get(question.key) or self._doubt(question, bet, file, new):
+            self.batch.faults.add(doubt)
+        self.taken["forecast"] += len(new)
+        stamped = tuple(structs.replace(entry, run=self._run) for entry in new)
+        if file:
+            self.edit.append(file, ("forecasts",), *stamped)
+        else:
+            id = f"{bet.id}/{self._own.get(key) or self._add_forecaster(name, given_name)}"
+            self.edit.create(Forecasts(id, tuple(self.ledger.in_order(Forecasts(id, stamped)))))
+
+    def _file(self, bet: Prediction, forecaster: str | None) -> Forecasts | None:
+        return self.ledger.get(Forecasts, f"{bet.id}/{forecaster}") if forecaster else None
+
+    def _new(self, entries: list[Entry], file: Forecasts | None) -> list[Entry]:
+        """The entries that the file lacks, with their times as they are read now, or as they once were."""
+        if not file:
+            return entries
+        stored = [structs.replace(entry, run=None) for entry in file.forecasts]
+        times = self.batch.former_times
+        pairs = [(x, structs.replace(x, at=times[x.at]) if x.at in times else x) for x in entries]
+        # One entry's former time may be another's true one, so either reading may have to be tried first.
+        return min((_unmatched(pairs, stored, order) for order in ((0, 1), (1, 0))), key=len)
+
+    def _doubt(self, question: ImportedBet, bet: Prediction, file: Forecasts | None, new: list[Entry]) -> str:
+        """A question that comes round again in a later file would be scored by the first one's outcome."""
+        if not self.batch.known_by_wording or question.own_id or question.outcome:
+            return ""
+        if not bet.resolution or not file:
+            return ""
+        days = [self.ledger.day_of(time) for entry in new if (time := self.ledger.time_of(entry))]
+        end = bet.resolution.date or bet.resolve_by
+        if end and len(days) == len(new) and max(days) <= end:
+            return ""
+        return (
+            f"{question.place}: the question `{question.text[:200]}` has a new forecast and no outcome, but "
+            f"the ledger has it as {bet.resolution.outcome}, so it may be two questions. If it is, tell them "
+            "apart in their wording. If it is one, give the row its outcome."
+        )
+
+    def _add_forecaster(self, name: str, given_name: str) -> str:
+        stem = slug(name) or f"forecaster-{_digest(name)}"
+        id = self.edit.free_id(Forecaster, f"{stem}-imported" if stem in self._logins_of_others else stem)
+        self.edit.create(Forecaster(id, name, self.batch.kinds.get(given_name), run=self._run))
+        self._own[name.casefold()] = id
+        self.taken["forecaster"] += 1
+        return id
+
+    @cached_property
+    def _logins_of_others(self) -> set[str]:
+        operators = [who.operator for who in self.ledger.all(Forecaster)]
+        operators += [run.operator for run in self.ledger.all(Run)]
+        logins = {slug(login) for login in (*self.ledger.settings.maintainers, *operators) if login}
+        return logins - {slug(self.edit.desk.operator)}
+
+
+def _tags(question: ImportedBet) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_public(plain(tag))[:LONGEST_LINE] for tag in question.tags))
+
+
+def _answer(question: ImportedBet) -> str | None:
+    return question.answer and _public(question.answer)
+
+
+def _asks_the_same(bet: Prediction, question: ImportedBet) -> bool:
+    """Whether the question's forecasts can stand on the bet."""
+    stored, asks = bet.asks, question.asks
+    if isinstance(stored, AsksChoice) and isinstance(asks, AsksChoice):
+        return set(stored.options) == set(map(_public, asks.options))
+    return type(stored) is type(asks) and getattr(stored, "levels", None) == getattr(asks, "levels", None)
+
+
+def _in_order_of(bet: Prediction, question: ImportedBet, entry: Entry) -> Entry:
+    """A later file may list the same options in another order."""
+    if entry.ps and isinstance(bet.asks, AsksChoice) and isinstance(question.asks, AsksChoice):
+        shares = dict(zip(map(_public, question.asks.options), entry.ps, strict=True))
+        return structs.replace(entry, ps=tuple(shares[option] for option in bet.asks.options))
+    return entry
+
+
+def _unmatched(pairs: list[tuple[Entry, Entry]], stored: list[Entry], order: tuple[int, int]) -> list[Entry]:
+    """Each pair is two readings of one entry. A stored entry matches one pair at most."""
+    spare = Counter(stored)
+    for reading in order:
+        left = []
+        for pair in pairs:
+            if spare[pair[reading]]:
+                spare[pair[reading]] -= 1
+            else:
+                left.append(pair)
+        pairs = left
+    return [entry for entry, _ in pairs]
