@@ -27,6 +27,8 @@ generated: .venv/base
 lock: .venv/dev
 	$(BIN)/uv pip compile --quiet --universal --all-extras --no-header --no-annotate --python-version 3.11 \
 		pyproject.toml --output-file requirements.lock
+	$(BIN)/uv pip compile --quiet --no-header --no-annotate --python-version 3.11 --universal \
+		--group check --constraint requirements.lock --output-file .github/check.txt
 
 .venv/base: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv

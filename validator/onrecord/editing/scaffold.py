@@ -19,6 +19,7 @@ MANIFEST = ".github/generated.json"
 WORKFLOWS = ("pull-request.yml", "requests.yml", "publish.yml", "rounds.yml", "league.yml", "schedule.yml")
 COPIED = (
     *(f".github/workflows/{name}" for name in WORKFLOWS),
+    ".github/check.txt",
     ".github/pull_request_template.md",
     "briefs/*.md",
     "schemas/*.json",

@@ -3,18 +3,21 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from onrecord.errors import CannotRun
-from onrecord.proofs.keys import LedgerKey
 from onrecord.records.forecasts import Entry, Forecasts, Reveal
+
+if TYPE_CHECKING:  # a pull request's check loads this module, and installs no cryptography
+    from onrecord.proofs.keys import LedgerKey
 
 
 @dataclass(frozen=True)
 class Vault:
     folder: Path
-    key: LedgerKey | None
+    key: "LedgerKey | None"
 
     def keep(self, seal: str, reveal: Reveal) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

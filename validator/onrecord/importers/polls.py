@@ -7,8 +7,10 @@ from functools import partial
 from onrecord.errors import AtFault
 from onrecord.importers.sheets import Sheet
 from onrecord.importers.uploads import Upload
-from onrecord.proofs.ballots import MARK, Posting, Vote
+from onrecord.proofs.ballots import MARK
 from onrecord.records import typed
+from onrecord.records.postings import Posting, Vote
+from onrecord.records.postings import Posting, Vote
 from onrecord.records.rounds import Poll, Round
 
 

@@ -19,6 +19,7 @@ from onrecord.proofs.seals import new_salt, round_preimage, sha256
 from onrecord.records.layout import QUEUE
 from onrecord.records.ledger import Ledger
 from onrecord.records.parsing import decode
+from onrecord.records.postings import Posting
 from onrecord.records.rounds import Poll, Result, Round
 from onrecord.records.submission import Now
 from onrecord.remote import github, issues, models, prompts
@@ -188,7 +189,7 @@ def _due(ledger: Ledger, request: Settle) -> list[Round]:
     return closed
 
 
-def _postings(edit: Edit, request: Settle, round: Round) -> list[ballots.Posting]:
+def _postings(edit: Edit, request: Settle, round: Round) -> list[Posting]:
     postings = list(polls.postings(request.csv, round, edit.ledger.zone)) if request.csv else []
     if request.comments:
         return postings + issues.postings_in(request.comments.name, request.comments.content)

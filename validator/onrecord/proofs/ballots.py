@@ -1,19 +1,16 @@
 """Secret ballots: made for one voter in one round, and counted with the ledger's key."""
 
-import datetime as dt
 import re
 from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Meta, Struct
 
 from onrecord.proofs.keys import LedgerKey, encrypt_to
 from onrecord.proofs.seals import sha256
 from onrecord.records.fields import Data
+from onrecord.records.postings import Posting, Vote
 from onrecord.records.rounds import LeftOut, Round
 from onrecord.records.settings import Settings
 
@@ -24,26 +21,6 @@ CONSENT = (
     "ledger's key can read it. The ledger publishes totals, and never a login or a single vote."
 )
 _BALLOT = re.compile(rf"{MARK}([A-Za-z0-9+/=]{{0,1400}})")
-Position = Annotated[int, Meta(ge=0, le=100)]
-
-
-class Vote(Struct, frozen=True):
-    choice: Literal["a", "b"] | Position
-    guess: Position | None = None
-    """The voter's guess at `actual_a`."""
-    consent: int | None = None
-
-
-@dataclass(frozen=True)
-class Posting:
-    """A comment, or a row of a form's export."""
-
-    voter: str
-    posted: dt.datetime
-    edited: dt.datetime
-    content: str | Vote
-    """Text that may hold a ballot, or a vote in the clear."""
-    is_bot: bool = False
 
 
 def label_start(settings: Settings, round: Round) -> str:

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from msgspec import Struct
 
-from onrecord.proofs.ballots import Posting
 from onrecord.records.fields import Time, Url
+from onrecord.records.postings import Posting
 from onrecord.remote.fetching import Unreachable
 from onrecord.remote.github import GitHub, decoded
 
