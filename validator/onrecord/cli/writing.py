@@ -18,6 +18,10 @@ from onrecord.editing.edit import Edit
 from onrecord.editing.naming import slug
 from onrecord.engine.findings import Finding
 from onrecord.environment import MODEL_SECONDS, clock_at
+from onrecord.records.bets import Run
+from onrecord.records.forecasts import Forecaster
+from onrecord.records.git import Repository
+from onrecord.records.identity import same_login
 from onrecord.records.submission import Now
 from onrecord.reports.findings import as_text
 
@@ -137,9 +141,24 @@ def _next_steps(edit: Edit, message: str) -> str:
     steps = [f"git add {shlex.join(folders)}", f"git commit -m {shlex.quote(message)}"]
     if edit.branch.base is None:
         return "\n  ".join(["\nNext, commit it:", *steps])
+    if edit.branch.is_trunk and _works_alone(edit):
+        if not Repository(edit.desk.root).ask("remote"):
+            return "\n  ".join(["\nNext, commit it, and build the site:", *steps, "onrecord build"])
+        return "\n  ".join(
+            ["\nNext, push it. The ledger is yours alone, so nobody reviews it:", *steps, "git push"]
+        )
     if edit.branch.is_trunk:
         steps.insert(0, f"git switch -c {slug(message)}")
     if not edit.ledger.settings.is_maintainer(edit.desk.operator):
         steps.append("gh repo fork --remote   # once, if you may not push to the ledger itself")
     steps += ["git push -u origin HEAD", "gh pr create --fill"]
     return "\n  ".join([f"\nNext, open a pull request as {edit.desk.operator}:", *steps])
+
+
+def _works_alone(edit: Edit) -> bool:
+    ledger, operator = edit.ledger, edit.desk.operator
+    if not all(same_login(login, operator) for login in ledger.settings.maintainers):
+        return False
+    records = (ledger.get(kind, id) for kind in (Forecaster, Run) for id in ledger.ids(kind))
+    others = (x.operator for x in records if isinstance(x, Forecaster | Run) and x.operator)
+    return all(same_login(login, operator) for login in others)
