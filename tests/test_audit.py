@@ -1,5 +1,11 @@
 """What a maintainer pushes past the check is found all the same."""
 
+import shutil
+
+import pytest
+
+from kit import Repo
+
 FERRY = "predictions/ferry"
 
 
@@ -104,3 +110,85 @@ def test_any_past_commit_can_be_acknowledged(repo):
     assert violations(repo) == [("file", commit), ("schema", commit)]
     repo.run("acknowledge", commit, "--reason", "A slip.", "--operator", "owner")
     assert violations(repo) == []
+
+
+def move(repo, folder="ledger", keep=False):
+    moved = Repo(repo.root / folder)
+    (shutil.copytree if keep else shutil.move)(repo.root / "data", moved.root / "data")
+    return moved
+
+
+@pytest.mark.parametrize("disguise", ["none", "renamed", "copied", "in two steps"])
+def test_moving_the_ledger_resets_nothing(repo, disguise):
+    if disguise == "in two steps":
+        shutil.move(repo.root / "data", repo.root.parent / "aside")
+        repo.merge()
+        shutil.move(repo.root.parent / "aside", repo.root / "data")
+    moved = move(repo, keep=disguise == "copied")
+    moved.path("predictions/otter").unlink()
+    moved.patch(FERRY, resolve_by="2029-01-01")
+    moved.patch("ledger", **({"name": "FRESH"} if disguise == "renamed" else {}))
+    if disguise != "in two steps":
+        assert {"deleted", "frozen"} <= moved.judged("owner")
+        commit = repo.commit()
+        assert {"deleted", "frozen"} <= moved.errors("check", "--base", "main", "--head", commit)
+    repo.merge()
+    assert "deleted" in moved.errors("audit")
+
+
+def test_an_honest_move_keeps_its_history(repo):
+    repo.patch(FERRY, resolve_by="2029-01-01")
+    cheat = repo.merge()
+    moved = move(repo)
+    assert moved.judged("owner") == set() and moved.judged("checker") == {"not-maintainer"}
+    honest = repo.merge()
+    moved.resolve()
+    repo.merge()
+    again = move(moved, "deeper")
+    repo.merge()
+    assert violations(again) == [("frozen", cheat)]
+    assert violations(again, "--since", f"{cheat}^") == [("frozen", cheat)]
+    assert violations(again, "--since", cheat) == violations(again, "--since", honest) == []
+
+
+def test_a_second_ledger_is_no_move(repo):
+    repo.run("init", "second", "--name", "OUTGUESS", "--operator", "checker")
+    repo.merge()
+    assert Repo(repo.root / "second").errors("audit") == set()
+
+
+def test_a_readme_among_the_checkpoints_is_harmless(repo, authority):
+    repo.run("checkpoint")
+    readme = repo.root / "checkpoints/README.md"
+    for step in (lambda: readme.write_text("Stamps.\n"), readme.unlink):
+        step()
+        assert repo.judged("owner") == set()
+        repo.merge()
+        assert repo.errors("audit") == set()
+
+
+@pytest.mark.parametrize("edition", [1, 2])
+def test_the_newer_rules_are_replayed_only_from_the_commit_that_asks_for_them(repo, edition):
+    repo.patch("ledger", policy={"rules": edition})
+    repo.merge()
+    repo.forecast(by="loser")
+    repo.forecast(by="winner")
+    repo.merge()
+    repo.deprecate(by="loser")
+    assert repo.judged("loser") == {"has-a-stake"}
+    commit = repo.merge()
+    repo.patch("ledger", policy={"rules": 2})
+    repo.merge()
+    assert violations(repo) == [("has-a-stake", commit)] * (edition - 1) and repo.errors("check") == set()
+
+
+def test_a_refused_warning_is_an_error_only_in_the_change_that_causes_it(repo):
+    repo.forecast(operator="checker")
+    repo.patch("ledger", policy={"refuse": ["resolver-forecast", "relabelled"]})
+    repo.merge()
+    repo.resolve()
+    assert repo.judged("checker") == {"resolver-forecast"}
+    repo.merge()
+    repo.patch(FERRY, title="Ferry")
+    assert repo.judged("author") == set() and repo.judged("checker") == {"relabelled"}
+    assert repo.errors("check") == set() and "resolver-forecast" not in repo.errors("audit")

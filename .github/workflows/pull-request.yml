@@ -33,13 +33,23 @@ jobs:
       - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
         with:
           python-version: "3.12"
-      - name: Install the validator
-        run: python -I -m pip install --requirement .github/validator.txt
+      - name: Install the validator, with only what a check needs
+        run: python -I -m pip install --no-deps --no-compile -r .github/check.txt -r .github/validator.txt
+      # Both steps write to one summary, so that a quote which is not on its page can stand above the verdict.
       - name: Judge the change
         env:
           GITHUB_TOKEN: ${{ github.token }}
-        run: python -I -m onrecord check --base "$GITHUB_SHA^1" --head "$GITHUB_SHA"
-      - name: Look for the new quotes on their pages
+        run: |
+          export GITHUB_STEP_SUMMARY="$RUNNER_TEMP/summary.md"
+          python -I -m onrecord check --base "$GITHUB_SHA^1" --head "$GITHUB_SHA"
+      - name: Look for the quotes on their pages
         continue-on-error: true
         timeout-minutes: 5
-        run: python -I -m onrecord source check --base "$GITHUB_SHA^1" --head "$GITHUB_SHA"
+        run: |
+          export GITHUB_STEP_SUMMARY="$RUNNER_TEMP/summary.md"
+          python -I -m onrecord source check --base "$GITHUB_SHA^1" --head "$GITHUB_SHA"
+      - name: Show the summary
+        if: always()
+        run: |
+          touch "$RUNNER_TEMP/summary.md"
+          cat "$RUNNER_TEMP/summary.md" >> "$GITHUB_STEP_SUMMARY"

@@ -27,7 +27,7 @@ JOBS = {
         "check": "checking",
     },
     "Starting out": {"demo": "demo", "init": "setup", "serve": "site", "build": "site", "github": "github"},
-    "Evidence": {"research": "research", "source": "sources", "weigh": "sources"},
+    "Evidence": {"research": "research", "source": "sources", "weigh": "weighing"},
     "Looking after bets": {"reveal": "forecasts", "amend": "bets", "deprecate": "bets", "redate": "bets"},
     "Guides and agents": {"brief": "showing", "explain": "checking", "mcp": "mcp"},
     "Rounds": {"round": "rounds", "key": "rounds"},

@@ -74,6 +74,12 @@ def add_to_summary(markdown: str) -> None:
             file.write(markdown)
 
 
+def lead_summary_with(markdown: str) -> None:
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        rest = Path(path).read_text(encoding="utf-8") if Path(path).exists() else ""
+        Path(path).write_text(markdown + rest, encoding="utf-8")
+
+
 def progress(items: Sequence[T], long: int = LONG_WORK) -> Iterable[T]:
     if len(items) < long or not sys.stderr.isatty():
         yield from items

@@ -12,27 +12,37 @@ from onrecord.cli.options import (
     SLUG,
     TEXT,
     Now,
-    bet_argument,
     completing,
     format_option,
     ledger_root,
     now_option,
-    open_ledger,
     readable_ledger,
     together,
 )
-from onrecord.cli.output import add_to_summary, notice, progress, say, say_json, say_untrusted, tell
+from onrecord.cli.output import (
+    add_to_summary,
+    in_actions,
+    lead_summary_with,
+    notice,
+    progress,
+    say_json,
+    say_untrusted,
+    tell,
+)
 from onrecord.cli.writing import conclude, writes
 from onrecord.editing.desk import Desk
 from onrecord.editing.edit import editing
+from onrecord.engine.findings import placed
 from onrecord.errors import AtFault
 from onrecord.operations import sources
 from onrecord.operations.sources import DEFAULT_KIND, SEARCH, Attach, Citation, Cite
-from onrecord.proofs import receipts, weighing
 from onrecord.records.bets import Prediction, Source
 from onrecord.records.change import from_git
+from onrecord.records.problems import Problem
 from onrecord.remote import quotes
-from onrecord.reports import evidence, story
+from onrecord.reports import rechecks, story
+from onrecord.reports.findings import annotations
+from onrecord.rules.evidence import QUOTE_MISSING
 
 allow_private_option = click.option(
     "--allow-private", is_flag=True, help="Fetch from private, loopback and link-local addresses too."
@@ -142,7 +152,8 @@ def check(
 ) -> None:
     """Try the sources again. This is advice: it rewrites nothing, and never fails for a page."""
     if base:
-        listed = list(from_git(ledger_root(), base, head, now).added(Source))
+        change = from_git(ledger_root(), base, head, now)
+        ledger, listed = change.after, change.sources
     else:
         ledger = readable_ledger(now)
         listed = [ledger.need(Source, id) for id in ids] or ledger.all(Source)
@@ -151,24 +162,12 @@ def check(
     if format == "json":
         say_json(results)
     else:
-        say_untrusted(evidence.rechecks(results))
+        say_untrusted(rechecks.as_text(results))
     if results:
-        add_to_summary(evidence.rechecks_summary(results))
-
-
-@click.command()
-@bet_argument
-@now_option
-@format_option("json")
-def weigh(id: str, now: Now, format: str) -> None:
-    """Sum up the evidence on a bet. It informs a resolver, and decides nothing."""
-    ledger = open_ledger(now)
-    bet = ledger.need(Prediction, id)
-    payload = weighing.payload(ledger, bet)
-    if format == "json":
-        say_json(receipts.unstamped(payload.as_data()))
-    else:
-        say(evidence.weighing(payload))
-        runs = [ledger.run(lead.run) for lead in bet.leads if lead.bears_on in bet.criteria]
-        if by_models := sum(1 for run in runs if run and run.model):
-            say(f"Model-labelled stances: {by_models} of {len(runs)}.")
+        add_to_summary(rechecks.as_summary(results))
+    if missing := rechecks.missing_quotes(results):
+        lead_summary_with(rechecks.alarm(missing))
+        problem = Problem("the quote is marked as found, and is not on the page", ("quote",))
+        found = placed([(QUOTE_MISSING, Source.path_of(x["id"]), problem) for x in missing], ledger.tree)
+        for annotation in annotations(found) if in_actions() else ():
+            click.echo(annotation, err=format == "json")

@@ -3,29 +3,39 @@
 Anyone can set a commit's date and author, so the replay uses neither.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from datetime import UTC
+from typing import NamedTuple
 
 import msgspec
 
 from onrecord.engine.checking import Progress, apply, check_change, excused
 from onrecord.engine.findings import Finding, Found, errors_in, placed
+from onrecord.engine.stamps import check_stamps
 from onrecord.errors import AtFault, CannotRun
 from onrecord.proofs import receipts
 from onrecord.proofs.checkpoints import Chain, Checkpoint
-from onrecord.proofs.declarations import all_declarations
 from onrecord.proofs.seals import sha256
 from onrecord.proofs.verifying import Receipt, Verdict, verify
-from onrecord.records.change import WATCHED, Change
+from onrecord.records.bets import Prediction
+from onrecord.records.change import KEPT, Change
 from onrecord.records.git import Blobs, Commit, Entries, Repository
 from onrecord.records.layout import CHECKPOINTS
 from onrecord.records.ledger import Ledger
+from onrecord.records.moves import Home, home_at, homes
 from onrecord.records.problems import Problem
 from onrecord.records.settings import SETTINGS_PATH, Excused
 from onrecord.records.trees import is_in
 from onrecord.records.wording import printable
-from onrecord.rules.checkpoints import BAD_CHECKPOINT, REWRITTEN, STAMPED_GONE, STAMPED_LATE
+from onrecord.rules.checkpoints import REWRITTEN, STAMPED_GONE
+
+
+class Relabelling(NamedTuple):
+    """A commit that changed a bet's title, tags or horizon. History cannot say who submitted it."""
+
+    commit: str
+    fields: list[str]
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,8 @@ class Audit:
     commits: int
     checkpoints: int
     findings: list[Finding]
+    relabellings: dict[str, list[Relabelling]]
+    """By the bet's id."""
 
 
 def audit(
@@ -44,12 +56,14 @@ def audit(
 ) -> Audit:
     """The chain's ledger is today's: it gives the clock, and the acknowledgements."""
     ledger = chain.ledger
-    commits, findings = _replay(repository, ledger, since, progress)
-    findings += placed(_check_stamps(chain), ledger.tree)
+    repository.require_history()
+    lineage = homes(repository, repository.commit("HEAD"))
+    commits, findings, relabellings = _replay(lineage, ledger, since, progress)
+    findings += placed(check_stamps(chain, lineage), ledger.tree)
     findings = [excused(finding, ledger) for finding in findings]
     for name, content in (kept or {}).items():
         findings += placed(_check_kept(chain, name, content), ledger.tree)
-    return Audit(commits, len(chain.stored), findings)
+    return Audit(commits, len(chain.stored), findings, relabellings)
 
 
 def excuses_for(
@@ -64,33 +78,68 @@ def excuses_for(
 
 
 def _replay(
-    repository: Repository, ledger: Ledger, since: str | None, progress: Progress
-) -> tuple[int, list[Finding]]:
-    repository.require_history()
-    head = repository.commit("HEAD")
-    known: Entries = {}
-    span = head
+    lineage: list[Home], ledger: Ledger, since: str | None, progress: Progress
+) -> tuple[int, list[Finding], dict[str, list[Relabelling]]]:
+    steps = _steps(lineage, since)
+    tree = Blobs(
+        lineage[-1].repository, _state_at(lineage, f"{steps[0].commit}^1") if since and steps else {}
+    )
+    past, findings, relabellings = Ledger(tree, ledger.now), [], defaultdict(list)
+    for repository, commit, entries, parents in progress(steps):
+        change = _as_change(past, repository, entries)
+        found = errors_in(check_change(change)) if change.paths and _holds_ledger(change) else []
+        for old, bet in change.edited(Prediction):
+            if fields := bet.labels_changed_from(old):
+                relabellings[bet.id].append(Relabelling(commit, fields))
+        _advance(past, tree, change, entries)
+        for side in parents[1:]:
+            found += _dropped(repository, commit, parents[0], side, past)
+        findings += [replace(finding, commit=commit) for finding in found]
+    return len(steps), findings, dict(relabellings)
+
+
+class _Step(NamedTuple):
+    repository: Repository
+    commit: str
+    entries: Entries
+    parents: list[str]
+    """Given only for a merge."""
+
+
+def _steps(lineage: list[Home], since: str | None) -> list[_Step]:
+    repository, _, head = lineage[-1]
+    left_out = []
     if since:
-        start = repository.commit(since)
+        left_out = [start := repository.commit(since)]
         if repository.ask("merge-base", start, head) != start:
             raise AtFault(
                 f"{since} is not in the history of HEAD. If it once was, the history was rewritten."
             )
-        span = f"{start}..{head}"
-    history = dict(repository.history(span))
-    if since and history:
-        for folder in WATCHED:
-            known |= repository.listing(f"{next(iter(history))}^1", folder)
-    tree = Blobs(repository, known)
-    past = Ledger(tree, ledger.now)
-    merges, findings = repository.merges(span), []
-    for commit in progress(list(history)):
-        found = list(_step(past, tree, history[commit]))
-        first, *others = merges.get(commit, [commit])
-        for side in others:
-            found += _dropped(repository, commit, first, side, past)
-        findings += [replace(finding, commit=commit) for finding in found]
-    return len(history), findings
+    steps = []
+    for repository, after, until in lineage:
+        span = [until, *(f"^{commit}" for commit in (*left_out, after) if commit)]
+        merges = repository.merges(*span)
+        for number, (commit, entries) in enumerate(repository.history(*span)):
+            if number == 0 and after and repository.commit(f"{commit}^1") == after:
+                # The move itself: whatever did not come along is deleted.
+                gone = dict.fromkeys(_state_at(lineage, after), (0, ""))
+                entries = gone | _state_at(lineage, commit)
+            kept = {path: entry for path, entry in entries.items() if path.partition("/")[0] in KEPT}
+            steps.append(_Step(repository, commit, kept, merges.get(commit, [])))
+    return steps
+
+
+def _state_at(lineage: list[Home], commit: str) -> Entries:
+    repository = home_at(lineage, commit)
+    return {path: entry for folder in KEPT for path, entry in repository.listing(commit, folder).items()}
+
+
+def _as_change(past: Ledger, repository: Repository, entries: Entries) -> Change:
+    return Change(past, past.changed(Blobs(repository, entries), entries), frozenset(entries), past)
+
+
+def _holds_ledger(change: Change) -> bool:
+    return change.before.exists(SETTINGS_PATH) or change.after.exists(SETTINGS_PATH)
 
 
 def _dropped(repository: Repository, merge: str, first: str, side: str, past: Ledger) -> list[Finding]:
@@ -107,11 +156,8 @@ def _dropped(repository: Repository, merge: str, first: str, side: str, past: Le
     return placed(found, change.after.tree)
 
 
-def _step(past: Ledger, tree: Blobs, changed: Entries) -> Iterator[Finding]:
-    entries = {path: entry for path, entry in changed.items() if any(is_in(x, path) for x in WATCHED)}
-    after = past.changed(Blobs(tree.repository, entries), entries)
-    if entries and (past.exists(SETTINGS_PATH) or after.exists(SETTINGS_PATH)):
-        yield from errors_in(check_change(Change(past, after, frozenset(entries), past)))
+def _advance(past: Ledger, tree: Blobs, change: Change, entries: Entries) -> None:
+    after = change.after
     # The last readable state of a record stays, or breaking a file would launder the edit that mends it.
     sound = {
         path: entry
@@ -120,23 +166,6 @@ def _step(past: Ledger, tree: Blobs, changed: Entries) -> Iterator[Finding]:
     }
     tree.apply(sound)
     past.forget(sound)
-
-
-def _check_stamps(chain: Chain) -> Iterator[Found]:
-    yield from ((BAD_CHECKPOINT, path, Problem(fault)) for path, fault in chain.faults.items())
-    said = {each.sha256: each for each in all_declarations(chain.ledger)} if chain.sound else {}
-    for hash, (checkpoint, index) in chain.first_stamped.items():
-        if not (declaration := said.get(hash)):
-            message = f"checkpoint {checkpoint.number} stamped a part of this record that is gone or altered"
-            yield STAMPED_GONE, checkpoint.leaves[index][65:], Problem(message)
-        elif declaration.due and checkpoint.time > declaration.due:
-            stamped, due = (f"{x.astimezone(UTC):%Y-%m-%d %H:%M}" for x in (checkpoint.time, declaration.due))
-            times = f"{stamped} UTC, and was due by {due}"
-            yield (
-                STAMPED_LATE,
-                declaration.path,
-                Problem(f"this {declaration.payload['kind']} was first stamped at {times}"),
-            )
 
 
 def _check_kept(chain: Chain, name: str, content: bytes) -> Iterator[Found]:

@@ -1,6 +1,6 @@
 """Runs the rules over a ledger or a change."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from onrecord.records import layout
 from onrecord.records.bets import Prediction
 from onrecord.records.change import Change
 from onrecord.records.forecasts import Forecasts
-from onrecord.records.ledger import Ledger, NoSettings
+from onrecord.records.ledger import Ledger, NoSettings, find_zone
 from onrecord.records.problems import Problem
 from onrecord.records.settings import SETTINGS_PATH, Settings
 from onrecord.records.trees import is_in
@@ -41,23 +41,33 @@ def check_change(change: Change) -> list[Finding]:
     """The change itself, and every record whose validity it can alter."""
     if change.founds_ledger:
         return check_founding(change.after) if change.submission else check(change.after, warnings=False)
-    if not change.target.get(Settings, "ledger"):
+    settings = change.target.get(Settings, "ledger")
+    if not settings or (change.submission and not find_zone(settings.timezone)):
         raise CannotRun(
             f"{SETTINGS_PATH} is broken on the base, so there are no rules to judge by. Mend it there."
         )
     after, reach = change.after, _reach(change)
     findings = placed(_judge_files(after, reach, warnings=bool(change.submission)), after.tree)
     standing = _keys(_judge_files(change.before, {finding.path for finding in findings}))
+    refused = settings.policy.refuse if change.submission else ()
     kept = []
     for finding in findings:
         if finding.key not in standing:
-            kept.append(finding)
+            kept.append(_under(refused, finding))
         # What was already wrong is this change's concern only in a file that it submits. And what reached the
         # base while the change waited is in no future.
         elif change.submission and finding.path in change.paths and finding.rule != "future-date":
             kept.append(excused(finding, change.target))
-    kept += placed(apply(change, SETTINGS_PATH), after.tree)
+    kept += (_under(refused, each) for each in placed(apply(change, SETTINGS_PATH), after.tree))
     return sorted(kept, key=lambda each: (each.path, each.span.line))
+
+
+def _under(refused: Collection[str], finding: Finding) -> Finding:
+    """A warning that the ledger's policy refuses is an error."""
+    if finding.severity == "error" or finding.rule not in refused or not RULES[finding.rule].is_chosen:
+        return finding
+    fix = f"This ledger refuses that, by `policy.refuse`. {finding.fix}"
+    return replace(finding, severity="error", fix=fix)
 
 
 def excused(finding: Finding, ledger: Ledger) -> Finding:

@@ -4,6 +4,7 @@ import datetime as dt
 from base64 import b64encode
 from collections.abc import Callable
 from functools import cached_property
+from itertools import filterfalse
 from typing import Annotated
 
 import msgspec
@@ -15,7 +16,7 @@ from onrecord.proofs.declarations import all_declarations
 from onrecord.proofs.merkle import HashTree
 from onrecord.proofs.seals import sha256
 from onrecord.records.fields import Data, Hash, Name
-from onrecord.records.layout import CHECKPOINTS
+from onrecord.records.layout import CHECKPOINTS, is_filler
 from onrecord.records.ledger import Ledger
 from onrecord.records.settings import Authority
 from onrecord.records.trees import Unreadable
@@ -82,7 +83,7 @@ class Chain:
         self.ledger = ledger
         self.stored: list[Checkpoint] = []
         self.faults: dict[str, str] = {}
-        for path in sorted(ledger.tree.files(CHECKPOINTS)):
+        for path in sorted(filterfalse(is_filler, ledger.tree.files(CHECKPOINTS))):
             try:
                 checkpoint = msgspec.json.decode(ledger.tree.read(path) or b"", type=Checkpoint)
             except (msgspec.MsgspecError, Unreadable, ValueError, RecursionError) as error:

@@ -70,8 +70,6 @@ HOMES: dict[str, type[Record]] = {
 class Declaration:
     payload: Data
     path: str
-    due: dt.datetime | None = None
-    """The latest time at which the rules let it be submitted."""
     sealed: "Declaration | None" = None
     """For a reveal, what was said before it."""
 
@@ -114,18 +112,13 @@ class _Speaker:
         number: int,
         body: Data,
         run_id: str | None = None,
-        due: dt.datetime | None = None,
         sealed: Declaration | None = None,
     ) -> Declaration:
         settings = self.ledger.settings
         payload = {**body, "ledger": settings.name, "kind": kind, "id": self.record.id, "number": number}
         if run := self.ledger.run(run_id):
             payload["by"] = _named_terms(run)
-            if not due and not sealed and run.kind != "import":
-                due = self.ledger.end_of(run.date) + dt.timedelta(
-                    days=min(settings.policy.run_age_days, 36_500)
-                )
-        return Declaration(payload, self.record.path, due, sealed)
+        return Declaration(payload, self.record.path, sealed)
 
 
 def _plain(value: object) -> Any:
@@ -181,7 +174,7 @@ def _of_bet(bet: Prediction, ledger: Ledger, speaker: _Speaker) -> Iterator[Decl
 
 def _of_round(round: Round, speaker: _Speaker) -> Iterator[Declaration]:
     body = _terms(round)
-    sealed = speaker.says("round", 1, body, round.run, round.opens)
+    sealed = speaker.says("round", 1, body, round.run)
     yield sealed
     if round.result:
         yield speaker.says("round", 1, {**body, "result": _plain(round.result)}, round.run, sealed=sealed)
@@ -191,11 +184,9 @@ def _of_forecasts(file: Forecasts, ledger: Ledger, speaker: _Speaker) -> Iterato
     who, bet = ledger.get(Forecaster, file.forecaster), ledger.get(Prediction, file.prediction)
     owner: Data = {"prediction": file.prediction, "forecaster": file.forecaster}
     owner |= _terms(who) if who else {"operator": None}
-    grace = dt.timedelta(hours=ledger.settings.policy.grace_hours)
     for number, entry in enumerate(file.forecasts, start=1):
         body = owner | _terms(entry)
-        due = entry.at + grace if entry.at and not entry.run else None
-        sealed = speaker.says("forecast", number, body, entry.run, due)
+        sealed = speaker.says("forecast", number, body, entry.run)
         yield sealed
         if entry.reveal and bet:
             statement = sealed_statement(ledger.settings.name, bet, file.forecaster, entry)

@@ -10,21 +10,21 @@ from onrecord.engine.audit import audit
 from onrecord.engine.checking import Progress
 from onrecord.errors import CannotRun
 from onrecord.proofs.checkpoints import Chain
-from onrecord.publishing import editions, prose, theming
+from onrecord.publishing import prose, theming
 from onrecord.publishing.assembly import Provenance, Site, assemble
 from onrecord.publishing.background import in_background
 from onrecord.publishing.pages import bets
 from onrecord.publishing.pages.press import Press
 from onrecord.publishing.rendering import day
 from onrecord.publishing.scratch import Scratch, write_files
-from onrecord.records.change import WATCHED
+from onrecord.records.change import KEPT
 from onrecord.records.git import Repository
 from onrecord.records.ledger import Ledger
 from onrecord.records.settings import SETTINGS_PATH
 from onrecord.records.working import WorkingFolder, is_litter
 
 MANIFEST = ".onrecord-built"
-INPUTS = (*WATCHED, prose.FOLDER, editions.FOLDER)
+INPUTS = (*KEPT, prose.FOLDER)
 
 
 def origin(repository: Repository) -> tuple[str | None, bool]:

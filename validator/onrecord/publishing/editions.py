@@ -10,11 +10,11 @@ from msgspec import Meta, Struct
 from onrecord.errors import AtFault
 from onrecord.proofs.seals import sha256
 from onrecord.publishing.exports import Export
+from onrecord.records.layout import EDITIONS
 from onrecord.records.ledger import Ledger
 from onrecord.records.trees import Unreadable
 
-FOLDER = "editions"
-INDEX = f"{FOLDER}/index.json"
+INDEX = f"{EDITIONS}/index.json"
 
 
 class Edition(Struct, frozen=True):
@@ -31,18 +31,20 @@ def stored(ledger: Ledger) -> dict[Edition, bytes]:
     """Each edition with its archive, which must still match its checksum."""
     try:
         index = msgspec.json.decode(ledger.tree.read(INDEX) or b"[]", type=list[Edition])
-        archives = {each: ledger.tree.read(f"{FOLDER}/{each.file}") or b"" for each in index}
+        archives = {each: ledger.tree.read(f"{EDITIONS}/{each.file}") or b"" for each in index}
     except (msgspec.MsgspecError, ValueError, Unreadable) as error:
         raise AtFault(f"{INDEX} is damaged ({error}). Restore it from git's history.") from None
     for each, archive in archives.items():
         if sha256(archive) != each.sha256:
-            raise AtFault(f"{FOLDER}/{each.file} does not match its checksum. Restore it from git's history.")
+            raise AtFault(
+                f"{EDITIONS}/{each.file} does not match its checksum. Restore it from git's history."
+            )
     return archives
 
 
 def files_of(archives: dict[Edition, bytes]) -> dict[str, bytes]:
-    files = {f"{FOLDER}/{each.file}": archive for each, archive in archives.items()}
-    files |= {f"{FOLDER}/{each.file}.sha256": f"{each.sha256}  {each.file}\n".encode() for each in archives}
+    files = {f"{EDITIONS}/{each.file}": archive for each, archive in archives.items()}
+    files |= {f"{EDITIONS}/{each.file}.sha256": f"{each.sha256}  {each.file}\n".encode() for each in archives}
     if archives:
         files[INDEX] = msgspec.json.format(msgspec.json.encode(list(archives))) + b"\n"
     return files
@@ -62,7 +64,7 @@ def freeze(ledger: Ledger, commit: str | None) -> tuple[Edition, dict[str, bytes
     checksum = sha256(archive)
     citation = (
         f"{', '.join(settings.maintainers)} ({ledger.today.year}). {settings.title}, edition {number} of "
-        f"{ledger.today} [Data set]. {ledger.settings.address(f'{FOLDER}/{file}')} SHA-256 {checksum}"
+        f"{ledger.today} [Data set]. {ledger.settings.address(f'{EDITIONS}/{file}')} SHA-256 {checksum}"
     )
     edition = Edition(number, ledger.today, file, checksum, lines.count(b"\n"), commit, citation)
     files = files_of({**archives, edition: archive})

@@ -1,6 +1,7 @@
 """A bet, the runs that work on it, and the sources that settle it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, get_origin
 
 from msgspec import UNSET, Meta, UnsetType, defstruct, structs
@@ -39,6 +40,8 @@ from onrecord.records.roles import (
 )
 
 GradeOutcome = Literal["confirmed", "refuted", "answered", "annulled", "ambiguous"]
+MOST_TAGS = 50
+LONGEST_TAG = 200
 STATUSES = ("open", "overdue", *OUTCOMES, "deprecated")
 
 
@@ -204,6 +207,12 @@ class Prediction(Record, frozen=True, kw_only=True):
     def is_only_graded(self) -> bool:
         return bool(self.grades) and not self.resolution and not self.deprecated
 
+    def labels_changed_from(self, old: "Prediction") -> list[str]:
+        """Which of the fields that are free to change have done so."""
+        return [
+            name for name in fields_with(Prediction, Role.FREE) if getattr(self, name) != getattr(old, name)
+        ]
+
     def resolutions(self) -> Iterator[tuple[KeyPath, Resolution]]:
         """Every resolution that the bet has had, oldest first, each with its place."""
         for index, earlier in enumerate(self.overturned):
@@ -234,10 +243,12 @@ class Prediction(Record, frozen=True, kw_only=True):
             versions.append(structs.replace(versions[-1], **amendment.was.values))
         return versions[::-1]
 
-    def differences(self, index: int) -> list[tuple[str, str, str]]:
-        """Each field that an amendment changed, with its text before and after."""
-        old, new = self.versions()[index : index + 2]
-        return [(name, old.text_of(name), new.text_of(name)) for name in self.amendments[index].was.values]
+    def differences(self) -> list[list[tuple[str, str, str]]]:
+        """For each amendment, each field that it changed, with its text before and after."""
+        return [
+            [(name, old.text_of(name), new.text_of(name)) for name in amendment.was.values]
+            for amendment, (old, new) in zip(self.amendments, pairwise(self.versions()), strict=True)
+        ]
 
     def text_of(self, name: str) -> str:
         value = getattr(self, name) or ""

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from onrecord.records import layout
-from onrecord.records.bets import Act, Prediction, Resolution, Run
+from onrecord.records.bets import Act, Prediction, Resolution, Run, Source, Verdict
 from onrecord.records.fields import KeyPath, Record
 from onrecord.records.forecasts import Entry, Forecasts
 from onrecord.records.ledger import Ledger, R
@@ -19,6 +19,8 @@ from onrecord.records.trees import Tree
 from onrecord.records.working import WorkingFolder, is_litter
 
 WATCHED = ("data", layout.CHECKPOINTS)
+KEPT = (*WATCHED, layout.EDITIONS)
+"""The folders from which nothing may vanish."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Change:
     """None in a replay: a commit's date and author prove nothing, so no rule may lean on either."""
     open_runs: frozenset[str] = frozenset()
     """Runs that an earlier step of the same branch added."""
+    moves_ledger: bool = False
+    """Whether `before` and `target` lie in another folder of the repository."""
 
     @property
     def submitter(self) -> str | None:
@@ -46,6 +50,11 @@ class Change:
     @property
     def founds_ledger(self) -> bool:
         return not self.target.exists(SETTINGS_PATH)
+
+    @cached_property
+    def merged(self) -> Ledger:
+        """The target as it would stand with this change, which holds all that others added meanwhile."""
+        return self.after if self.target is self.before else self.target.changed(self.after, self.paths)
 
     @cached_property
     def unreadable_before(self) -> set[str]:
@@ -119,6 +128,13 @@ class Change:
         }
         return list(judged.values())
 
+    @cached_property
+    def sources(self) -> list[Source]:
+        """Those that it adds, and the merged ones that its verdicts cite."""
+        cited = (id for _, _, act in self.acts if isinstance(act, Verdict) for id in act.evidence)
+        found = (*self.added(Source), *filter(None, (self.after.get(Source, id) for id in cited)))
+        return list({source.id: source for source in found}.values())
+
     def sent_on(self, run_id: str) -> dt.date | None:
         """The day of submission. A replay knows only that it was no earlier than the work's own run."""
         if self.submission:
@@ -136,6 +152,7 @@ class Change:
 def from_git(root: Path, base: str, head: str | None, now: Now) -> Change:
     """The change from the merge base to `head`, or to the working tree. Nobody has submitted it."""
     from onrecord.records.git import Blobs, Commit, Repository  # GitPython is slow to load
+    from onrecord.records.moves import former_home
 
     repository = Repository(root)
     repository.require_history()
@@ -151,9 +168,14 @@ def from_git(root: Path, base: str, head: str | None, now: Now) -> Change:
         tree = WorkingFolder(root)
         untracked = (path for path in repository.untracked(WATCHED) if not is_litter(path))
         paths = {*repository.differing(start), *untracked, *repository.top_level_tooling(start)}
-    before = Ledger(Commit(repository, start), now)
+    before, moved = Ledger(Commit(repository, start), now), False
+    if not before.exists(SETTINGS_PATH) and (former := former_home(repository, tip, tree, head and end)):
+        repository, moved = former, True
+        before = Ledger(Commit(former, start), now)
+        paths |= {path for folder in KEPT for path in before.tree.files(folder)}
     target = before if tip == start else Ledger(Commit(repository, tip), now)
-    return Change(before, before.changed(tree, paths), frozenset(paths), target.require_known_format())
+    after = before.changed(tree, paths)
+    return Change(before, after, frozenset(paths), target.require_known_format(), moves_ledger=moved)
 
 
 def submitted(root: Path, base: str, head: str | None, submission: Submission) -> Change:

@@ -1,10 +1,14 @@
 """Commits as trees. Only blobs are read, so no attribute, filter or checkout setting changes a result."""
 
 import os
+import shutil
 import stat
-from collections.abc import Iterator
+import tempfile
+import weakref
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 from onrecord.errors import CannotRun
@@ -30,6 +34,10 @@ class Repository:
         self.root = root
         self._git = git.Git(root)
         self._git.update_environment(GIT_NO_REPLACE_OBJECTS="1", GIT_OPTIONAL_LOCKS="0")
+
+    def elsewhere(self, folder: str) -> "Repository":
+        """The same repository, with paths relative to another folder, which need not exist any more."""
+        return _Elsewhere(self, folder)
 
     def run(self, *arguments: str, **environment: str) -> str:
         try:
@@ -104,25 +112,27 @@ class Repository:
         paths += self.run("ls-files", "-z", "--others", "--", *watched).split("\0")
         return {path.rstrip("/") for path in paths if path}
 
-    def history(self, span: str) -> list[tuple[str, Entries]]:
+    def history(self, *span: str) -> list[tuple[str, Entries]]:
         """Each first-parent commit, oldest first, with what it changed."""
         order = ("--reverse", "--first-parent", "--diff-merges=first-parent", "--root")
-        log = self.run("log", *order, *_PLAIN_LOG, "--relative", "--format=%x00%H", *_DIFF, span, "--")
+        log = self.run("log", *order, *_PLAIN_LOG, "--relative", "--format=%x00%H", *_DIFF, *span, "--")
         commits = []
         for block in f"\0{log}".split("\0\0"):
             if words := [word for word in block.split("\0") if word]:
                 commits.append((words[0], dict(_entries(iter(words[1:])))))
         return commits
 
-    def merges(self, span: str) -> dict[str, list[str]]:
+    def merges(self, *span: str) -> dict[str, list[str]]:
         """The parents of each merge on the first-parent line."""
-        lines = self.run("rev-list", "--first-parent", "--merges", "--parents", span, "--").splitlines()
+        lines = self.run("rev-list", "--first-parent", "--merges", "--parents", *span, "--").splitlines()
         return {commit: parents for commit, *parents in map(str.split, lines)}
 
     def top_level_tooling(self, *commits: str) -> list[str]:
-        """GitHub reads .github at the repository's top, which may lie above the ledger."""
+        """GitHub reads .github, and git its attributes, from folders that may lie above the ledger."""
+        above = accumulate((self.folder_within() or "").split("/")[:-1], "{}{}/".format, initial="")
+        places = [":/.github", *(f":(top,literal){folder}.gitattributes" for folder in above)]
         names = self.run(
-            "diff", "-z", "--name-only", "--no-renames", "--no-relative", *commits, "--", ":/.github"
+            "diff", "-z", "--name-only", "--no-renames", "--no-relative", *commits, "--", *places
         )
         return names.split("\0")[:-1]
 
@@ -130,6 +140,14 @@ class Repository:
         rows = self.run("ls-tree", "-r", "-z", commit, "--", folder).split("\0")
         columns = (row.split(maxsplit=3) for row in rows if row)
         return {path: (int(mode, 8), oid) for mode, _, oid, path in columns}
+
+    def search(self, commit: str, folder: str, words: Iterable[str]) -> list[str]:
+        options = ("-l", "-z", "-i", "-F", "--text", "--no-color", "--no-full-name", "--no-textconv")
+        command = ["git", "grep", *options, *(f"-e{word}" for word in words), commit, "--", folder]
+        status, found, error = self._git.execute(command, with_exceptions=False, with_extended_output=True)
+        if status > 1:  # 1 means only that nothing was found
+            raise CannotRun(f"git grep failed in {self.root}: {error}")
+        return [name.partition(":")[2] for name in str(found).split("\0") if name]
 
     def blob(self, path: str, mode: int, name: str) -> bytes | None:
         """The contents of the object that git knows by a name; None where there is none."""
@@ -142,6 +160,21 @@ class Repository:
             raise CannotRun(f"This clone lacks the contents of {path}. Clone it again in full.") from None
         vet(path, mode if os.fsdecode(kind) == "blob" else stat.S_IFDIR, size)
         return self._git.get_object_data(os.fsdecode(oid))[3]
+
+
+class _Elsewhere(Repository):
+    """Git takes its relative paths from the folder that it runs in, so it is run in an empty stand-in."""
+
+    def __init__(self, real: Repository, folder: str) -> None:
+        top = tempfile.mkdtemp(prefix="onrecord-")
+        weakref.finalize(self, shutil.rmtree, top, ignore_errors=True)
+        if not Path(top, folder).resolve().is_relative_to(Path(top).resolve()):
+            raise CannotRun(
+                f"The history holds a ledger at `{folder}`, which is no folder of the repository."
+            )
+        Path(top, folder).mkdir(parents=True, exist_ok=True)
+        super().__init__(Path(top, folder))
+        self._git.update_environment(GIT_DIR=real.run("rev-parse", "--absolute-git-dir"), GIT_WORK_TREE=top)
 
 
 def _entries(words: Iterator[str]) -> Iterator[tuple[str, tuple[int, str]]]:
@@ -198,3 +231,6 @@ class Commit:
         if not path.isprintable():  # the look-up is a line of text
             return Blobs(self.repository, self.repository.listing(self.commit, path)).read(path)
         return self.repository.blob(path, stat.S_IFREG, f"{self.commit}:./{path}")
+
+    def search(self, folder: str, words: Iterable[str]) -> list[str]:
+        return self.repository.search(self.commit, folder, words)

@@ -22,6 +22,8 @@ KINDS: dict[str, type[Record]] = {
     "forecasts": Forecasts,
 }
 CHECKPOINTS = "checkpoints"
+EDITIONS = "editions"
+PAGES = "pages"
 QUEUE = "queue"
 
 _BY_FOLDER = {kind.folder: kind for kind in KINDS.values()}

@@ -104,6 +104,11 @@ class Ledger:
         """True of a broken file too."""
         return any(self.reading(path))
 
+    def has_file(self, path: str) -> bool:
+        """The same, but never true of a folder."""
+        record, faults = self.reading(path)
+        return bool(record or (faults and path in self.tree.files(path)))
+
     def get(self, kind: type[R], id: str) -> R | None:
         record = self.reading(kind.path_of(id)).record
         return record if isinstance(record, kind) else None

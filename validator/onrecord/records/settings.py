@@ -42,6 +42,7 @@ class Policy(Part, frozen=True):
 
     rules: Annotated[int, Meta(ge=1, le=RULES_EDITION, description="1 or 2")] = 1
     auto_land: bool = False
+    refuse: tuple[Slug, ...] = ()
     resolutions_per_change: Count = 3
     run_age_days: Count = 30
     grace_hours: Annotated[float, Meta(ge=0, le=24, description="a number from 0 to 24")] = 24

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from onrecord.errors import CannotRun
 
@@ -29,6 +29,14 @@ class Tree(Protocol):
 
     def read(self, path: str) -> bytes | None:
         """None where there is no such file. Raises Unreadable for a link or an oversized file."""
+
+
+@runtime_checkable
+class Searchable(Protocol):
+    """A tree that can look through many files at once."""
+
+    def search(self, folder: str, words: Iterable[str]) -> list[str]:
+        """The files below a folder that hold any of the words, in any case."""
 
 
 def vet(path: str, mode: int, size: int) -> None:

@@ -6,12 +6,14 @@ import logging
 import re
 import unicodedata
 import warnings
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
 from hashlib import sha256
 from itertools import accumulate
+from typing import NamedTuple
 
 from onrecord.records.bets import Source
 from onrecord.records.fields import LONGEST_LINE, YEARS, Data
@@ -20,8 +22,15 @@ from onrecord.remote.fetching import SECONDS, Fetched, Forbidden, Unreachable, f
 
 __all__ = ["Page", "Unreachable", "read", "recheck"]
 
+AROUND = 160
+"""How many characters are shown on each side of a quote."""
 _IGNORED = re.compile("[\\s\u00ad\u200b-\u200d\u2060\ufeff\"'`«»‹›‘-‟′″]")  # noqa: RUF001
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
+
+
+class Context(NamedTuple):
+    before: str
+    after: str
 
 
 def _pieces(text: str) -> list[str]:
@@ -30,16 +39,28 @@ def _pieces(text: str) -> list[str]:
     return _DASHES.sub("-", normal).split()
 
 
-def _found(quote: str, text: str) -> bool:
+def _in_context(quote: str, text: str) -> Context | None:
     """Never from the middle of a word: "possible" is not in "impossible"."""
     words, pieces = "".join(_pieces(quote)), _pieces(text)
-    page, gaps = "".join(pieces), set(accumulate(map(len, pieces), initial=0))
+    page, starts = "".join(pieces), list(accumulate(map(len, pieces), initial=0))
+    gaps = set(starts)
 
     def splits_word(at: int) -> bool:
         return at not in gaps and (pair := page[at - 1 : at + 1]).isascii() and pair.isalnum()
 
-    matches = re.finditer(re.escape(words), page) if words else ()
-    return any(not splits_word(match.start()) and not splits_word(match.end()) for match in matches)
+    def between(start: int, end: int) -> str:
+        return "".join(f" {page[at]}" if at in gaps else page[at] for at in range(start, min(end, len(page))))
+
+    for match in re.finditer(re.escape(words), page) if words else ():
+        start, end = match.span()
+        if not splits_word(start) and not splits_word(end):
+            first = starts[bisect_left(starts, start - AROUND)]
+            last = starts[bisect_right(starts, end + AROUND) - 1]
+            before = between(first if start - first > AROUND // 2 else max(0, start - AROUND), start)
+            return Context(
+                before.strip(), between(end, last if last - end > AROUND // 2 else end + AROUND).strip()
+            )
+    return None
 
 
 @dataclass(frozen=True)
@@ -57,8 +78,12 @@ class Page:
         return re.split(r"\n\s*\n", self.text) if self.blocks is None else self.blocks
 
     def holds(self, quote: str) -> bool:
+        return self.around(quote) is not None
+
+    def around(self, quote: str) -> Context | None:
+        """The words on each side of a quote, which may turn its meaning round. None if it is not there."""
         unhyphenated = re.sub(r"(?<=[^\W\d])-\n(?=[^\W\d])", "", self.text)
-        return any(_found(quote, text) for text in (self.text, unhyphenated))
+        return _in_context(quote, self.text) or _in_context(quote, unhyphenated)
 
 
 def read(url: str, allow_private: bool) -> Page:
@@ -138,18 +163,24 @@ def _date(text: str | None) -> dt.date | None:
 def recheck(source: Source, allow_private: bool) -> Data:
     """Found, changed or unreachable: for the page, and for its archived copy where it has one."""
     archive = _state(source.archive_url, source.quote, allow_private) if source.archive_url else None
-    return {"id": source.id, **_state(source.url, source.quote, allow_private), "archive": archive}
+    state = _state(source.url, source.quote, allow_private)
+    return {
+        "id": source.id,
+        **state,
+        "archive": archive,
+        "quote": source.quote,
+        "checked": bool(source.checked),
+    }
 
 
 def _state(url: str, quote: str, allow_private: bool) -> Data:
+    def state(name: str, detail: str | None, context: Context | None = None) -> Data:
+        return {"url": url, "state": name, "detail": detail, "context": context and context._asdict()}
+
     try:
-        found = read(url, allow_private).holds(quote)
+        context = read(url, allow_private).around(quote)
     except Forbidden:
-        return {"url": url, "state": "unreachable", "detail": "it is a private address, or not http or https"}
+        return state("unreachable", "it is a private address, or not http or https")
     except Unreachable as error:
-        return {"url": url, "state": "unreachable", "detail": str(error)}
-    return {
-        "url": url,
-        "state": "found" if found else "changed",
-        "detail": None if found else "the quote is not on the page",
-    }
+        return state("unreachable", str(error))
+    return state("found", None, context) if context else state("changed", "the quote is not on the page")

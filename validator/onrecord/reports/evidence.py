@@ -1,30 +1,7 @@
-"""The state of sources, and the weight of evidence, as text."""
+"""The weight of evidence, as text."""
 
 from onrecord.proofs.weighing import WeighedCriterion, Weighing, Weight
-from onrecord.records.fields import Data
 from onrecord.records.wording import one_line, plural
-from onrecord.reports.safety import in_markdown
-from onrecord.reports.summary import fitted
-
-
-def _state(result: Data) -> str:
-    state = f"{result['url']}: {result['state']}"
-    if result["detail"]:
-        state += f" ({result['detail']})"
-    if result.get("archive"):
-        state += f"; archived copy {_state(result['archive'])}"
-    return state
-
-
-def rechecks(results: list[Data]) -> str:
-    return "\n".join(f"{each['id']}  {one_line(_state(each))}" for each in results) or "No sources to check."
-
-
-def rechecks_summary(results: list[Data]) -> str:
-    items = [f"<p><code>{each['id']}</code> {in_markdown(_state(each))}</p>" for each in results]
-    return fitted(
-        ["### Are the quotes on their pages?", "This is advice, and never fails the check.", *items]
-    )
 
 
 def figure(weight: Weight | None) -> str:

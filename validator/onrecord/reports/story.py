@@ -6,6 +6,7 @@ from textwrap import indent
 from onrecord.records.bets import Grade, Prediction, Source, Verdict
 from onrecord.records.forecasts import Forecaster
 from onrecord.records.ledger import Ledger
+from onrecord.rules.cautions import marks
 
 
 def terms(ledger: Ledger, bet: Prediction) -> Iterator[str]:
@@ -33,15 +34,16 @@ def story(ledger: Ledger, bet: Prediction) -> str:
     lines = [*terms(ledger, bet), *criteria(bet)]
     if bet.thesis:
         lines.append(f"\nThesis: {bet.thesis}")
-    for index, amendment in enumerate(bet.amendments):
+    for amendment, differences in zip(bet.amendments, bet.differences(), strict=True):
         lines.append(f"\n{amendment.date}: amended by {_by(ledger, amendment.run)}. {amendment.reason}")
-        for name, old, new in bet.differences(index):
+        for name, old, new in differences:
             lines += [f"  {name}", indent(old or "(absent)", "  - "), indent(new or "(absent)", "  + ")]
     for _, verdict in bet.verdicts():
         lines += _verdict(ledger, bet, verdict)
     if end := bet.deprecated:
         successor = f" Superseded by {end.superseded_by}." if end.superseded_by else ""
         lines.append(f"\n{end.date}: deprecated by {_by(ledger, end.run)}. {end.reason}{successor}")
+    lines += [f"\nNote: {mark.message}." for mark in marks(bet, ledger)]
     if files := ledger.forecasts_on(bet):
         lines.append("\nLatest forecasts:")
         for file in files:

@@ -5,6 +5,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from onrecord.rules import (
+    cautions,
     checkpoints,
     dates,
     evidence,
@@ -13,6 +14,7 @@ from onrecord.rules import (
     grades,
     imports,
     independence,
+    names,
     questions,
     requests,
     revisions,
@@ -20,11 +22,13 @@ from onrecord.rules import (
     seals,
     settings,
     shape,
+    stakes,
     submission,
 )
 from onrecord.rules.registry import Check, Rule, Severity
 
 MODULES = (
+    cautions,
     checkpoints,
     dates,
     evidence,
@@ -33,6 +37,7 @@ MODULES = (
     grades,
     imports,
     independence,
+    names,
     questions,
     requests,
     revisions,
@@ -40,6 +45,7 @@ MODULES = (
     seals,
     settings,
     shape,
+    stakes,
     submission,
 )
 

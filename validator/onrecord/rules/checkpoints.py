@@ -1,10 +1,21 @@
-"""Checkpoints only accumulate. `audit` checks what they say, since that needs cryptography."""
+"""Checkpoints and editions only accumulate. `audit` checks what a checkpoint says."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import msgspec
 
 from onrecord.records.change import Change
-from onrecord.records.layout import CHECKPOINTS
+from onrecord.records.fields import Data
+from onrecord.records.layout import CHECKPOINTS, EDITIONS, is_filler
+from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
 from onrecord.records.trees import Unreadable, is_in
 from onrecord.rules.registry import Rule, rule
+
+_NAME = re.compile(rf"{CHECKPOINTS}/[0-9]{{6,}}\.json")
 
 BAD_CHECKPOINT = Rule(
     "bad-checkpoint",
@@ -22,6 +33,7 @@ STAMPED_LATE = Rule(
     "A slow review, or an authority that was down, looks the same as back-dating.",
     "Nothing can mend this. Merge promptly, and make a checkpoint on each merge.",
     severity="warning",
+    is_chosen=False,
 )
 REWRITTEN = Rule(
     "history-rewritten",
@@ -32,14 +44,58 @@ REWRITTEN = Rule(
 
 @rule("checkpoint-changed", fix="Leave checkpoints/ to `onrecord checkpoint`, run by a maintainer.")
 def checkpoint_changed(change: Change) -> Problems:
-    """Only a maintainer adds a checkpoint, and nobody changes or deletes one."""
-    for path in sorted(path for path in change.paths if is_in(CHECKPOINTS, path)):
-        try:
-            old, new = (ledger.tree.read(path) for ledger in (change.before, change.after))
-        except Unreadable as error:
-            yield Problem(error.cause, path=path)
-            continue
-        if old is not None and old.split() != (new or b"").split():
-            yield Problem("a merged checkpoint was changed or deleted", path=path)
-        elif old is None and change.submitter and not change.target.settings.is_maintainer(change.submitter):
+    """Only a maintainer adds a checkpoint, and nobody changes or deletes one. A file there that is no
+    checkpoint can be removed."""
+    for path, old, new in _contents(change, CHECKPOINTS):
+        if isinstance(new, Unreadable):
+            yield Problem(new.cause, path=path)
+        elif _is_checkpoint(path, old):
+            if isinstance(old, bytes) and old.split() != (new or b"").split():
+                yield Problem("a merged checkpoint was changed or deleted", path=path)
+        elif change.submitter and not change.target.settings.is_maintainer(change.submitter):
             yield Problem(f"{change.submitter} is not a maintainer on the base", path=path)
+
+
+@checkpoint_changed.also(edition=2)
+def only_checkpoints_are_added(change: Change) -> Problems:
+    for path, old, new in _contents(change, CHECKPOINTS):
+        if isinstance(new, bytes) and old != new and not is_filler(path) and not _is_checkpoint(path, new):
+            fix = "Keep it elsewhere. Besides checkpoints, only a README.md may lie here."
+            yield Problem("this is no checkpoint, so the audit would fail on it", path=path, fix=fix)
+
+
+@rule("edition-changed", fix="Leave editions/ to `onrecord edition`, run by a maintainer.", edition=2)
+def edition_changed(change: Change) -> Problems:
+    """An edition is cited by its checksum, so nobody changes or deletes one, and their index only grows."""
+    for path, old, new in _contents(change, EDITIONS):
+        if path == f"{EDITIONS}/index.json":
+            was, now = (_decoded(content, list[Data]) or [] for content in (old, new))
+            if now[: len(was)] != was:
+                yield Problem("an edition was changed in the index, or dropped from it", path=path)
+        elif path.endswith(".gz") and isinstance(old, bytes) and old != new:
+            yield Problem("a merged edition was changed or deleted", path=path)
+
+
+Content = bytes | Unreadable | None
+
+
+def _contents(change: Change, folder: str) -> Iterator[tuple[str, Content, Content]]:
+    def read(ledger: Ledger, path: str) -> Content:
+        try:
+            return ledger.tree.read(path)
+        except Unreadable as error:
+            return error
+
+    for path in sorted(path for path in change.paths if is_in(folder, path)):
+        yield path, read(change.before, path), read(change.after, path)
+
+
+def _decoded(content: Content, shape: Any) -> Any:
+    with suppress(msgspec.MsgspecError, ValueError, RecursionError):
+        return msgspec.json.decode(content, type=shape) if isinstance(content, bytes) else None
+    return None
+
+
+def _is_checkpoint(path: str, content: Content) -> bool:
+    """By its name and its form. Whether it is genuine is the audit's to say."""
+    return bool(_NAME.fullmatch(path)) and isinstance(_decoded(content, Data), dict)

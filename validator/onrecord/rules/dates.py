@@ -10,7 +10,6 @@ from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
 from onrecord.records.settings import Settings
 from onrecord.rules.registry import rule
-from onrecord.scoring.counting import count
 
 DEADLINE = ("resolve_by",)
 FAST_CLOCK = timedelta(minutes=5)
@@ -80,22 +79,6 @@ def date_order(bet: Prediction, ledger: Ledger) -> Problems:
             )
 
 
-@rule("forecasts-cut-off", fix="Make sure that the outcome really was public by then.", severity="warning")
-def forecasts_cut_off(change: Change) -> Problems:
-    """A resolution's `date` and `known_on` decide which forecasts count, so an early one can erase scores."""
-    for bet in change.resolved:
-        files = change.after.forecasts_on(bet)
-        if scored := count(bet, files, change.after):
-            made = sum(len(file.forecasts) for file in files)
-            if lost := made - sum(map(len, scored.with_withdrawals.values())):
-                at = ("resolution", "known_on" if bet.resolution and bet.resolution.known_on else "date")
-                yield Problem(
-                    f"by this date, {lost} of the bet's {made} forecasts came too late to count",
-                    at,
-                    path=bet.path,
-                )
-
-
 def _in_future(day: date, ledger: Ledger, at: KeyPath) -> Problems:
     if day > ledger.today and day > ledger.day_of(ledger.now + FAST_CLOCK):
         yield Problem(f"{day} is in the future; today is {ledger.today}", at)
@@ -134,6 +117,7 @@ def future_forecast(file: Forecasts, ledger: Ledger) -> Problems:
     "overdue",
     fix="Resolve it with `onrecord resolve` or, if you wrote it, grade it with `onrecord grade`.",
     severity="warning",
+    is_chosen=False,
 )
 def overdue(bet: Prediction, ledger: Ledger) -> Problems:
     """A bet that nobody resolves is a loss that nobody sees. Its author's grade will do in the meantime,

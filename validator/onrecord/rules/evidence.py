@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import date
 from functools import cache
 
 from onrecord.records.bets import Prediction, Source
@@ -9,9 +10,18 @@ from onrecord.records.change import Change
 from onrecord.records.fields import KeyPath
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
-from onrecord.rules.registry import rule
+from onrecord.rules.registry import Rule, rule
 
 MOST_SOURCES_COMPARED = 2_000
+
+QUOTE_MISSING = Rule(
+    "quote-missing",
+    "A source that says its quote was found should still have that quote on its page. `source check` looks, "
+    "and only warns, since pages do change.",
+    "Read the page. If it has changed, cite an archived copy too.",
+    severity="warning",
+    is_chosen=False,
+)
 
 
 @rule("no-note", fix="Say which case met which criterion, and how you checked.")
@@ -77,11 +87,25 @@ def evidence_kind(bet: Prediction, ledger: Ledger) -> Problems:
     "evidence-too-old", fix="Cite a source from after the bet started. If it was true already, deprecate it."
 )
 def evidence_too_old(bet: Prediction, ledger: Ledger) -> Problems:
-    """Only events from `starts` count, so older sources alone cannot confirm a bet."""
+    """Only events from `starts` count, so older sources alone cannot confirm a bet. One and the same
+    source must be new enough, and of a kind that the bet accepts."""
     for at, sources in _confirmations(bet, ledger):
         starts = ledger.starts(bet)
         if starts and all(source.published and source.published < starts for source in sources):
             yield Problem(f"every source was published before the bet started on {starts}", at)
+
+
+@evidence_too_old.also(edition=2)
+def evidence_in_halves(change: Change) -> Problems:
+    for bet in change.resolved:
+        starts = change.after.starts(bet) or date.min
+        for at, sources in _confirmations(bet, change.after):
+            kinds = bet.evidence_kinds or {each.kind for each in sources} - {"search"}
+            accepted = {each.id for each in sources if each.kind in kinds}
+            new = {each.id for each in sources if (each.published or date.max) >= starts}
+            if at[0] == "resolution" and accepted and new and accepted.isdisjoint(new):
+                message = f"every source of a kind that the bet accepts is from before it started on {starts}"
+                yield Problem(message, at, path=bet.path)
 
 
 def _address(source: Source) -> str:

@@ -1,30 +1,15 @@
-"""A forecast is its owner's, and is made while the outcome is unknown."""
+"""A forecast is made while the outcome is unknown."""
 
 from datetime import date, timedelta
 
 from onrecord.records.bets import Prediction
 from onrecord.records.change import Change
 from onrecord.records.fields import KeyPath
-from onrecord.records.forecasts import Entry, Forecaster, Forecasts
-from onrecord.records.identity import same_login
-from onrecord.records.ledger import Ledger
+from onrecord.records.forecasts import Entry
 from onrecord.records.problems import Problem, Problems
 from onrecord.rules.registry import rule
 
 PROMPT = timedelta(hours=1)
-
-
-@rule("not-your-forecaster", fix="Forecast under a forecaster of your own.")
-def not_your_forecaster(change: Change) -> Problems:
-    """Only a forecaster's operator creates it, renames it, and adds to or reveals its forecasts."""
-    touched = [(who.id, who.path) for _, who in change.of(Forecaster)]
-    touched += [(file.forecaster, file.path) for _, file in change.of(Forecasts)]
-    for id, path in touched if change.submitter else ():
-        who = change.target.get(Forecaster, id) or change.after.get(Forecaster, id)
-        if who and not who.run and not same_login(who.operator, change.submitter):
-            yield Problem(
-                f"{id} is operated by {who.operator}, but {change.submitter} submitted this", path=path
-            )
 
 
 @rule("forecast-late", fix="Forecast only on an open bet, and submit it at once.")
@@ -74,16 +59,3 @@ def forecast_delayed(change: Change) -> Problems:
     for file, at, entry in change.new_entries if change.submission else ():
         if entry.at and change.after.now - entry.at > PROMPT:
             yield Problem("the entry was over an hour old when it was submitted", (*at, "at"), path=file.path)
-
-
-@rule(
-    "resolver-forecast",
-    fix="Read the evidence with extra care, or find another resolver.",
-    severity="warning",
-)
-def resolver_forecast(bet: Prediction, ledger: Ledger) -> Problems:
-    """A resolver who forecast on a bet has a score at stake in its outcome."""
-    for who in ledger.interested_resolvers(bet):
-        yield Problem(
-            f"the resolver, {who.operator}, forecast on this bet as {who.id}", ("resolution", "run")
-        )

@@ -1,41 +1,109 @@
 """Nobody judges their own bet."""
 
-from onrecord.records.bets import Grade, Prediction, Run
-from onrecord.records.identity import model_key
+from collections.abc import Callable
+from datetime import date, timedelta
+
+from onrecord.records.bets import Amendment, Grade, Prediction, Run
+from onrecord.records.change import Change
+from onrecord.records.fields import KeyPath
+from onrecord.records.identity import model_key, same_model
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
 from onrecord.rules.registry import rule
 
+SameModel = Callable[[str, str], bool]
+DAYS_TO_REWORD = 3
+DAYS_TO_DEPRECATE = 30
+AUTHOR_SHARE = 10
 
-def overlap(one: Run | None, other: Run | None) -> str | None:
+
+def same_name(one: str, other: str) -> bool:
+    """The first edition of the rules took a model's dated name for another model."""
+    return model_key(one) == model_key(other)
+
+
+def overlap(one: Run | None, other: Run | None, same: SameModel = same_name) -> str | None:
     """What two runs share, if anything. A missing run is another rule's finding."""
     if not one or not other:
         return None
     if one.is_by(other.operator):
         return f"the operator {one.operator}"
-    theirs = {model_key(name) for name in (other.model, other.served_model) if name}
-    shared = [name for name in (one.model, one.served_model) if name and model_key(name) in theirs]
-    return f"the model {shared[0]}" if shared else None
+    theirs = list(filter(None, (other.model, other.served_model)))
+    shared = (name for name in (one.model, one.served_model) if name and any(same(name, x) for x in theirs))
+    return next((f"the model {name}" for name in shared), None)
+
+
+def authors_last_day(bet: Prediction, written: Run, most_days: int) -> date:
+    """An author may have second thoughts for some days, and for no more than a tenth of the bet's life."""
+    life = ((bet.resolve_by or date.max) - written.date).days
+    return written.date + timedelta(days=min(most_days, life // AUTHOR_SHARE))
+
+
+def others_on(bet: Prediction, written: Run, ledger: Ledger) -> list[str]:
+    """The forecasters on a bet that are not its author's."""
+    return [who.id for who in ledger.forecasters_on(bet) if not written.is_by(who.operator)]
+
+
+def _conflicts(bet: Prediction, ledger: Ledger, same: SameModel) -> Problems:
+    sharpeners = [(index, each) for index, each in enumerate(bet.amendments) if each.sharpens]
+    written = ledger.run(bet.run)
+    for index, amendment in sharpeners:
+        run, at = ledger.run(amendment.run), ("amendments", index, "run")
+        if run and written and run.is_by(written.operator):
+            yield from _reworded_late(bet, written, amendment.date, at)
+        elif shared := overlap(run, written, same):
+            yield Problem(f"the sharpener shares {shared} with the author", at, ("run",), bet.path)
+    parties = [("the author", bet.run), *(("a sharpener", each.run) for _, each in sharpeners)]
+    overturned: list[tuple[str, str]] = []
+    for place, resolution in bet.resolutions():
+        for party, id in () if ledger.is_import(resolution.run) else parties + overturned:
+            if shared := overlap(ledger.run(resolution.run), ledger.run(id), same):
+                see = ("run",) if id == bet.run else None
+                yield Problem(f"the resolver shares {shared} with {party}", (*place, "run"), see, bet.path)
+        overturned = [("the resolver that it overturns", resolution.run)]
+
+
+def _reworded_late(bet: Prediction, written: Run, day: date, at: KeyPath) -> Problems:
+    if day > (last := authors_last_day(bet, written, DAYS_TO_REWORD)):
+        message = (
+            f"the sharpener shares the operator {written.operator} with the author, who had until {last}"
+        )
+        yield Problem(message, at, ("run",), bet.path)
 
 
 @rule("not-independent", fix="Ask another operator to do it, with another model if both are agents.")
 def not_independent(bet: Prediction, ledger: Ledger) -> Problems:
     """A resolver shares no operator and no model, configured or served, with the bet's author, with anyone
-    who sharpened it, or with the resolver that it overturns. Nor does a sharpener with the author."""
-    sharpeners = [(index, each) for index, each in enumerate(bet.amendments) if each.sharpens]
-    for index, amendment in sharpeners:
-        if shared := overlap(ledger.run(amendment.run), ledger.run(bet.run)):
-            yield Problem(
-                f"the sharpener shares {shared} with the author", ("amendments", index, "run"), ("run",)
-            )
-    parties = [("the author", bet.run), *(("a sharpener", each.run) for _, each in sharpeners)]
-    overturned: list[tuple[str, str]] = []
-    for at, resolution in bet.resolutions():
-        for party, run in () if ledger.is_import(resolution.run) else parties + overturned:
-            if shared := overlap(ledger.run(resolution.run), ledger.run(run)):
-                see = ("run",) if run == bet.run else None
-                yield Problem(f"the resolver shares {shared} with {party}", (*at, "run"), see)
-        overturned = [("the resolver that it overturns", resolution.run)]
+    who sharpened it, or with the resolver that it overturns. A model is the same under a dated name. A
+    sharpener is independent of the author too, but an author may fix their own wording while nobody else has
+    forecast, within three days and the first tenth of the bet's life."""
+    if bet.resolution or bet.amendments or bet.overturned:
+        yield from _conflicts(bet, ledger, same_name)
+
+
+@not_independent.also(edition=2)
+def same_model_under_a_dated_name(change: Change) -> Problems:
+    new = {(bet.id, (*at, "run")) for bet, at, _ in change.acts}
+    for bet in {bet.id: bet for bet, _, _ in change.acts}.values():
+        known = set(_conflicts(bet, change.after, same_name))
+        found = _conflicts(bet, change.after, same_model)
+        yield from (each for each in found if each not in known and (bet.id, each.at) in new)
+
+
+@not_independent.also()
+def author_submits_wording(change: Change) -> Problems:
+    for bet, at, act in change.acts:
+        written, run = change.after.run(bet.run), change.after.run(act.run)
+        if not (
+            isinstance(act, Amendment) and act.sharpens and written and run and run.is_by(written.operator)
+        ):
+            continue
+        if any(_reworded_late(bet, written, act.date, at)):
+            continue  # reported by its own date
+        yield from _reworded_late(bet, written, change.sent_on(act.run) or act.date, (*at, "run"))
+        if others := others_on(bet, written, change.after) or others_on(bet, written, change.target):
+            message = f"the author cannot reword it, because {others[0]} has forecast on it"
+            yield Problem(message, (*at, "run"), ("run",), bet.path)
 
 
 @rule("not-verification", fix="Resolve it under a run whose `kind` is verification.")

@@ -28,6 +28,8 @@ class Rule:
     reason: str
     fix: str
     severity: Severity = "error"
+    is_chosen: bool = True
+    """Whether it concerns something that a submitter chose. Only such a warning can be made an error."""
     checks: list[Check] = field(default_factory=list, compare=False, repr=False)
 
     def also(self, *, edition: int = 1) -> Callable[[J], J]:
@@ -41,11 +43,13 @@ class Rule:
         return add
 
 
-def rule(name: str, *, fix: str, severity: Severity = "error", edition: int = 1) -> Callable[[Judge], Rule]:
+def rule(
+    name: str, *, fix: str, severity: Severity = "error", is_chosen: bool = True, edition: int = 1
+) -> Callable[[Judge], Rule]:
     """Makes a rule of its first check, whose docstring is the reason."""
 
     def make(judge: Judge) -> Rule:
-        made = Rule(name, " ".join((judge.__doc__ or "").split()), fix, severity)
+        made = Rule(name, " ".join((judge.__doc__ or "").split()), fix, severity, is_chosen)
         made.also(edition=edition)(judge)
         return made
 

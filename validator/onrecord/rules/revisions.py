@@ -5,14 +5,18 @@ from itertools import pairwise
 
 from onrecord.records.bets import Act, Amendment, Deprecation, Lead, Prediction
 from onrecord.records.change import Change
-from onrecord.records.forecasts import Forecaster
+from onrecord.records.identity import same_model
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
-from onrecord.rules.independence import overlap
+from onrecord.rules.independence import (
+    DAYS_TO_DEPRECATE,
+    SameModel,
+    authors_last_day,
+    others_on,
+    overlap,
+    same_name,
+)
 from onrecord.rules.registry import rule
-
-AUTHOR_DAYS = 30
-AUTHOR_SHARE = 10
 
 
 @rule(
@@ -56,8 +60,17 @@ def amended_and_resolved(change: Change) -> Problems:
             yield Problem("the same change amends the bet and resolves it", at, ("resolution",), bet.path)
 
 
-def _needs_open_bet(act: Act) -> bool:
-    return isinstance(act, Deprecation) or (isinstance(act, Amendment) and act.sharpens)
+def is_importers_own(bet: Prediction, ledger: Ledger) -> bool:
+    """Whether the bet was deprecated by whoever imported it, with no forecast on it made here."""
+    run = ledger.run(bet.deprecated.run) if bet.deprecated else None
+    own = run and ledger.is_import(bet.run) and ledger.is_author(bet, run.operator)
+    return bool(own) and not ledger.has_forecast_made_here(bet)
+
+
+def needs_open_bet(bet: Prediction, act: Act, ledger: Ledger) -> bool:
+    if isinstance(act, Deprecation):
+        return not is_importers_own(bet, ledger)
+    return isinstance(act, Amendment) and act.sharpens
 
 
 @rule("not-open", fix="It is too late for this. Resolve the bet, or correct its resolution.")
@@ -66,7 +79,7 @@ def dated_while_open(bet: Prediction, ledger: Ledger) -> Problems:
     A deprecated bet is never resolved."""
     for at, act in bet.acts():
         late = not isinstance(act, Lead) and act.date and act.date > (bet.resolve_by or date.max)
-        if late and _needs_open_bet(act):
+        if late and needs_open_bet(bet, act, ledger):
             yield Problem(
                 f"this is dated after the bet ended on {bet.resolve_by}", (*at, "date"), ("resolve_by",)
             )
@@ -79,7 +92,8 @@ def dated_while_open(bet: Prediction, ledger: Ledger) -> Problems:
 def submitted_while_open(change: Change) -> Problems:
     for bet, at, act in change.acts:
         ended = (change.sent_on(act.run) or date.min) > (bet.resolve_by or date.max)
-        if _needs_open_bet(act) and (status := change.closed_as(bet.id) or ("overdue" if ended else None)):
+        needed = any(needs_open_bet(bet, act, each) for each in (change.after, change.merged))
+        if needed and (status := change.closed_as(bet.id) or ("overdue" if ended else None)):
             yield Problem(f"the bet was already {status} when this was submitted", at, path=bet.path)
 
 
@@ -99,44 +113,44 @@ def overturned_was_merged(change: Change) -> Problems:
             )
 
 
-def _author_too_late(bet: Prediction, ledger: Ledger, day: date) -> Problems:
-    written = ledger.run(bet.run)
-    if written and bet.deprecated and (shared := overlap(ledger.run(bet.deprecated.run), written)):
-        life = ((bet.resolve_by or date.max) - written.date).days
-        allowed = min(AUTHOR_DAYS, life // AUTHOR_SHARE)
-        if (age := (day - written.date).days) > allowed:
+def _author_deprecates(bet: Prediction, ledger: Ledger, day: date, same: SameModel = same_name) -> Problems:
+    written, at = ledger.run(bet.run), ("deprecated", "run")
+    if not written or not bet.deprecated or is_importers_own(bet, ledger):
+        return
+    if shared := overlap(ledger.run(bet.deprecated.run), written, same):
+        if day > (last := authors_last_day(bet, written, DAYS_TO_DEPRECATE)):
+            allowed, age = ((each - written.date).days for each in (last, day))
             message = f"the run shares {shared} with the author, who had {allowed} days for this, not {age}"
-            yield Problem(message, ("deprecated", "run"), path=bet.path)
-
-
-def _others_forecast(bet: Prediction, ledger: Ledger, forecasts_in: Ledger) -> Problems:
-    written = ledger.run(bet.run)
-    if written and bet.deprecated and overlap(ledger.run(bet.deprecated.run), written):
-        for file in forecasts_in.forecasts_on(bet):
-            if (who := forecasts_in.get(Forecaster, file.forecaster)) and not written.is_by(who.operator):
-                message = f"the author cannot deprecate it, because {who.id} has forecast on it"
-                yield Problem(message, ("deprecated", "run"), path=bet.path)
-
-
-def _as_dated(bet: Prediction, ledger: Ledger) -> Problems:
-    if bet.deprecated:
-        yield from _author_too_late(bet, ledger, bet.deprecated.date)
-        yield from _others_forecast(bet, ledger, ledger)
+            yield Problem(message, at, path=bet.path)
+        for other in others_on(bet, written, ledger):
+            message = f"the author cannot deprecate it, because {other} has forecast on it"
+            yield Problem(message, at, path=bet.path)
 
 
 @rule("author-deprecates", fix="Ask an independent operator to deprecate it.")
 def author_deprecates(bet: Prediction, ledger: Ledger) -> Problems:
     """An author may deprecate a bet only within its first 30 days and the first tenth of its life, and while
-    nobody else has forecast on it. Later, that would be a way out of a loss."""
-    yield from _as_dated(bet, ledger)
+    nobody else has forecast on it. Later, that would be a way out of a loss. An importer may deprecate their
+    own imported question for as long as no forecast on it was made here."""
+    if bet.deprecated:
+        yield from _author_deprecates(bet, ledger, bet.deprecated.date)
+
+
+def _as_submitted(change: Change, same: SameModel) -> Problems:
+    for bet, _, act in change.acts:
+        if isinstance(act, Deprecation) and not any(_author_deprecates(bet, change.after, act.date)):
+            for ledger in (change.after, change.merged):
+                yield from _author_deprecates(bet, ledger, change.sent_on(act.run) or act.date, same)
 
 
 @author_deprecates.also()
 def author_submits_deprecation(change: Change) -> Problems:
-    for bet, _, act in change.acts:
-        if isinstance(act, Deprecation) and not any(_as_dated(bet, change.after)):
-            yield from _others_forecast(bet, change.after, change.target)
-            yield from _author_too_late(bet, change.after, change.sent_on(act.run) or act.date)
+    yield from _as_submitted(change, same_name)
+
+
+@author_deprecates.also(edition=2)
+def authors_model_under_a_dated_name(change: Change) -> Problems:
+    yield from _as_submitted(change, same_model)
 
 
 @rule("supersession-cycle", fix="Name a bet that does not lead back to this one.")

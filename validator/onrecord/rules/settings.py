@@ -2,14 +2,18 @@
 
 from itertools import pairwise
 
+from onrecord.errors import did_you_mean
 from onrecord.records.change import Change
-from onrecord.records.layout import QUEUE
+from onrecord.records.layout import EDITIONS, PAGES, QUEUE
 from onrecord.records.ledger import Ledger, find_zone
 from onrecord.records.problems import Problem, Problems
 from onrecord.records.rounds import Round
 from onrecord.records.settings import SETTINGS_PATH, Settings
 from onrecord.records.trees import is_in
 from onrecord.rules.registry import rule
+
+_GUARDED = (QUEUE, EDITIONS, "build", ".venv")
+_GIT_SETTINGS = (".gitattributes", ".lfsconfig")
 
 
 @rule("timezone", fix="Use a name such as UTC or Europe/Berlin.")
@@ -21,8 +25,9 @@ def timezone(settings: Settings, ledger: Ledger) -> Problems:
 
 @rule("not-maintainer", fix="Ask a maintainer to submit this.")
 def not_maintainer(change: Change) -> Problems:
-    """Only someone who is a maintainer on the base changes the settings or the queue of questions, or
-    opens or settles a round."""
+    """Only someone who is a maintainer on the base opens or settles a round, or changes the settings, the
+    queue of questions or the editions. The same goes for whatever could stop the site from being built: a
+    `.gitattributes`, which can re-encode every record, or a file where the build does its work."""
     settings = change.target.settings
     for old, new in change.records:
         run = change.after.run(new.run) if isinstance(new, Round) and old is None else None
@@ -30,8 +35,24 @@ def not_maintainer(change: Change) -> Problems:
         if isinstance(new, Settings | Round) and who and not settings.is_maintainer(who):
             yield Problem(f"{who} is not a maintainer on the base", path=new.path)
     if change.submitter and not settings.is_maintainer(change.submitter):
-        for path in sorted(path for path in change.paths if is_in(QUEUE, path)):
+        if change.moves_ledger:
+            yield Problem(f"{change.submitter} moves the ledger, and is not a maintainer on the base")
+        for path in sorted(filter(_is_guarded, change.paths)):
             yield Problem(f"{change.submitter} is not a maintainer on the base", path=path)
+
+
+def _is_guarded(path: str) -> bool:
+    """In lower case, since some file systems take two spellings for one file."""
+    path = path.lower()
+    return path.rpartition("/")[2] in _GIT_SETTINGS or any(is_in(folder, path) for folder in _GUARDED)
+
+
+@rule("owners-pages", fix="Build the site from this branch before you merge it.", severity="warning")
+def owners_pages(change: Change) -> Problems:
+    """The pages in pages/ speak in the owner's voice, and a broken one stops the site from being built."""
+    if change.submitter and not change.target.settings.is_maintainer(change.submitter):
+        for path in sorted(path for path in change.paths if is_in(PAGES, path)):
+            yield Problem(f"{change.submitter}, who is no maintainer, changes the owner's pages", path=path)
 
 
 @rule("settings-alone", fix="Send the settings in a pull request of their own.")
@@ -81,3 +102,19 @@ def rules_lowered(change: Change) -> Problems:
     for old, new in change.edited(Settings):
         if new.policy.rules < old.policy.rules:
             yield Problem(f"`rules` was lowered from {old.policy.rules}", ("policy", "rules"))
+
+
+@rule("policy", fix="Name a warning that `onrecord explain` lists.")
+def policy(settings: Settings, ledger: Ledger) -> Problems:
+    """`policy.refuse` lists only warnings about something that a submitter chose. A misspelt name would
+    refuse nothing, and refusing a bet for being overdue would keep it from being resolved."""
+    from onrecord.rules.catalogue import RULES  # which lists this very module
+
+    refusable = [name for name, each in RULES.items() if each.severity == "warning" and each.is_chosen]
+    for index, name in enumerate(settings.policy.refuse):
+        if name not in refusable:
+            fix = did_you_mean(name, refusable).strip() if name not in RULES else ""
+            message = f"`{name}` is not a warning that a ledger can refuse"
+            yield Problem(
+                message, ("policy", "refuse", index), fix=fix or f"Use one of {', '.join(refusable)}."
+            )

@@ -1,19 +1,21 @@
 """Each file is a record, and each name in it leads somewhere."""
 
 from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from onrecord.errors import did_you_mean
 from onrecord.records.addresses import addresses_in, holds_login
-from onrecord.records.bets import Prediction, Run, Source
+from onrecord.records.bets import LONGEST_TAG, MOST_TAGS, Prediction, Run, Source
 from onrecord.records.change import Change
 from onrecord.records.fields import KeyPath, Record
 from onrecord.records.forecasts import Forecaster, Forecasts
+from onrecord.records.layout import is_filler
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
 from onrecord.records.references import runs_named, sources_named
 from onrecord.records.rounds import Round
 from onrecord.records.settings import SETTINGS_PATH
+from onrecord.records.trees import is_in
 from onrecord.rules.registry import Rule, rule
 
 NEIGHBOURS = 50
@@ -65,11 +67,18 @@ def settings_exist(ledger: Ledger) -> Problems:
         yield Problem("there is no ledger here", fix="Start one with `onrecord init`.")
 
 
+@FILE.also(edition=2)
+def folder_with_a_records_name(change: Change) -> Problems:
+    for path in sorted(change.paths):
+        if is_in("data", path) and ".yaml/" in path and is_filler(path) and change.after.tree.files(path):
+            yield Problem("a folder on the way to this file has the name of a record", path=path)
+
+
 def _dangling(
     ledger: Ledger, kind: type[Record], references: Iterable[tuple[KeyPath, str | None]]
 ) -> Problems:
     for at, id in references:
-        if id and not ledger.exists(path := kind.path_of(id)):
+        if id and not ledger.has_file(path := kind.path_of(id)):
             place = bisect(known := ledger.ids(kind), id)
             hint = did_you_mean(id, known[max(0, place - NEIGHBOURS) : place + NEIGHBOURS]).strip()
             yield Problem(f"there is no {kind.__name__.lower()} `{id}`", at, fix=hint or f"Add {path}.")
@@ -87,6 +96,30 @@ def reference(record: Prediction | Source | Round | Forecaster | Forecasts, ledg
         if record.deprecated:
             successor = ("deprecated", "superseded_by"), record.deprecated.superseded_by
             yield from _dangling(ledger, Prediction, [successor])
+
+
+@reference.also(edition=2)
+def leans_on_a_broken_file(change: Change) -> Problems:
+    """Other rules would have to skip what they cannot read, and a change must not pass for that."""
+    ledger = change.after
+    for _, record in change.records:
+        for at, path in _named_by(record) if record else ():
+            if (
+                record
+                and path not in change.paths
+                and ledger.has_file(path)
+                and not ledger.reading(path).record
+            ):
+                fix = "Ask a maintainer to mend it first."
+                yield Problem(f"this rests on {path}, which is broken", at, path=record.path, fix=fix)
+
+
+def _named_by(record: Record) -> Iterator[tuple[KeyPath, str]]:
+    yield from ((at, Run.path_of(id)) for at, id in runs_named(record))
+    yield from ((at, Source.path_of(id)) for at, id in sources_named(record))
+    if isinstance(record, Forecasts):
+        yield (), Prediction.path_of(record.prediction)
+        yield (), Forecaster.path_of(record.forecaster)
 
 
 @rule("missing-field", fix="Add the field.")
@@ -132,3 +165,16 @@ def login_in_address(change: Change) -> Problems:
     for old, new in change.records:
         if new:
             yield from logins_added(old, new)
+
+
+@rule("too-many-tags", fix="Keep a few short tags, and put longer words in the thesis.", edition=2)
+def too_many_tags(change: Change) -> Problems:
+    """A bet has at most 50 tags, of at most 200 characters each. Every tag is repeated in the site's lists
+    and scores, so a thousand long ones would swamp it."""
+    for old, bet in change.of(Prediction):
+        if old and set(bet.tags) <= set(old.tags) and len(bet.tags) <= len(old.tags):
+            continue
+        if len(bet.tags) > MOST_TAGS:
+            yield Problem(f"the bet has {len(bet.tags):,} tags", ("tags",), path=bet.path)
+        elif (longest := max(map(len, bet.tags), default=0)) > LONGEST_TAG:
+            yield Problem(f"a tag has {longest:,} characters", ("tags",), path=bet.path)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from onrecord.records.bets import Prediction, Run, Source
+from onrecord.records.bets import Deprecation, Prediction, Run, Source
 from onrecord.records.change import Change
 from onrecord.records.fields import KeyPath, Record
 from onrecord.records.forecasts import Forecaster, Forecasts
@@ -21,6 +21,7 @@ TOOLING = (
     ".github/ISSUE_TEMPLATE",
     ".github/validator",
     ".github/validator.txt",
+    ".github/check.txt",
     ".github/constraints.txt",
     "requirements.lock",
     "pyproject.toml",
@@ -29,11 +30,21 @@ TOOLING = (
 
 @rule("too-many-resolutions", fix="Split the change into several pull requests.")
 def too_many_resolutions(change: Change) -> Problems:
-    """A reviewer can read only so much evidence with care. `policy.resolutions_per_change` sets the limit."""
+    """A reviewer can read only so much evidence with care. `policy.resolutions_per_change` sets the limit,
+    and a deprecation counts towards it as a resolution does."""
     limit, bets = change.target.settings.policy.resolutions_per_change, change.resolved
     if len(bets) > limit:
         message = f"the change resolves {len(bets)} bets, and the limit is {limit}"
         yield Problem(message, ("resolution",), path=bets[limit].path)
+
+
+@too_many_resolutions.also(edition=2)
+def too_many_deprecations(change: Change) -> Problems:
+    limit, resolved = change.target.settings.policy.resolutions_per_change, len(change.resolved)
+    bets = [bet for bet, _, act in change.acts if isinstance(act, Deprecation)]
+    if resolved <= limit < resolved + len(bets):
+        message = f"the change resolves or deprecates {resolved + len(bets)} bets, and the limit is {limit}"
+        yield Problem(message, ("deprecated",), path=bets[limit - resolved].path)
 
 
 def _named_runs(change: Change) -> Iterator[tuple[Record, KeyPath, str]]:

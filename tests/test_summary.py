@@ -1,0 +1,137 @@
+"""What a reviewer reads: all that a change does, and what its quotes really say."""
+
+import html
+import re
+import subprocess
+import sys
+from importlib.metadata import packages_distributions
+
+import pytest
+
+from kit import AFTER, ROOT
+
+CHECKED = {"date": "2027-06-01", "sha256": "0" * 64}
+
+
+@pytest.fixture
+def in_actions(repo, tmp_path):
+    """Runs a command as a workflow's step, and gives its log and the summary so far."""
+    summary = tmp_path / "summary.md"
+
+    def run(*words):
+        variables = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(summary)}
+        log = repo.run(*words, "--base", "main", env=variables, code=None).output
+        return log, html.unescape(summary.read_text())
+
+    return run
+
+
+def test_a_quote_is_shown_among_the_words_around_it(repo, serve, in_actions):
+    page = serve(
+        lambda _: f"<p>{'Filler. ' * 99}Officials denied that the tunnel opened. <b>&lt;i&gt;</b></p>"
+    )
+    repo.source("src-a", repo.work(), url=page, quote="the tunnel opened", checked=CHECKED)
+    repo.merge()
+    repo.resolve(by="second", evidence=["src-a"])
+    repo.path("sources/src-ferry-second").unlink()
+    log, summary = in_actions("source", "check", "--allow-private")
+    assert "Officials denied that >>the tunnel opened<<" in log and "::warning" not in log
+    assert "Officials denied that <b>the tunnel opened</b> . <i>" in summary and summary.count("Filler") < 30
+
+
+@pytest.mark.parametrize("checked", [CHECKED, None])
+def test_a_quote_that_was_said_to_be_found_and_is_not_comes_first(repo, serve, in_actions, checked):
+    repo.resolve()
+    repo.patch("sources/src-ferry-checker", url=serve(lambda _: "<p>Nothing came.</p>"), checked=checked)
+    in_actions("check", "--author", "checker")
+    log, summary = in_actions("source", "check", "--allow-private")
+    annotated = re.search(r"^::warning file=data/sources/src-ferry-checker.yaml,line=4,", log, re.MULTILINE)
+    assert summary.startswith("## Warning: 1 quote marked as found") == bool(annotated) == bool(checked)
+    assert "This may merge" in summary
+
+
+def test_all_that_a_change_does_is_listed(repo, in_actions):
+    repo.forecast(by="checker", p=0.25, note="A *hunch*.")
+    repo.patch("predictions/otter", tags=["wildlife"])
+    repo.source("src-spare", repo.work())
+    repo.write("predictions/old", statement="It came.", run=repo.work(id="brought", kind="import"))
+    repo.bet(
+        "paint", run="by-checker", asks={"kind": "choice", "options": ["Red", "Green"]}, given="It is dry."
+    )
+    (repo.root / "notes.txt").write_text("Notes.")
+    _, summary = in_actions("check", "--author", "checker")
+    for words in (
+        "checker: <b>25%</b>",
+        "A *hunch*.",
+        "operated by checker",
+        "otter: relabelled",
+        "wildlife",
+        "src-spare",
+        "import run brought of 2027-06-01: 1 bet",
+        "one of these options: Red; Green",
+        "It is dry.",
+        "notes.txt",
+    ):
+        assert words in summary
+
+
+def test_the_summary_says_who_is_cut_off_and_what_the_resolver_gains(repo, in_actions):
+    repo.forecast(by="checker", at="2027-01-01T00:00:00Z", p=1)
+    repo.forecast(by="rival", at="2027-01-01T00:00:00Z", p=0)
+    repo.forecast(by="rival", at="2027-04-01T00:00:00Z", p=1)
+    repo.merge()
+    repo.now = AFTER
+    repo.resolve(known_on="2027-03-16")
+    log, summary = in_actions("check", "--author", "checker")
+    assert "1 by rival" in log and "Forecasts cut off</th><td>1 by rival" in summary
+    assert "checker last said 100%, and <b>gains 20.00 points</b>" in summary
+
+
+ONLY_THESE = """
+import sys
+class Refuse:
+    def find_spec(self, name, *_):
+        if name.partition(".")[0] in sys.argv[1].split():
+            raise ModuleNotFoundError(name)
+sys.meta_path.insert(0, Refuse())
+import onrecord.cli.actions, onrecord.workflows.submissions, onrecord.remote.github
+from onrecord.records import typed
+typed.day("3 March 2027")
+onrecord.cli.main(sys.argv[2:])
+"""
+
+
+def test_the_workflows_short_list_is_all_that_a_check_needs(repo, serve):
+    pins = (ROOT / ".github/check.txt").read_text().splitlines()
+    versions = {line.split()[0] for line in (ROOT / "requirements.lock").read_text().splitlines()}
+    assert {line.split()[0] for line in pins} <= versions
+    listed = {"onrecord", *(line.partition("==")[0] for line in pins)}
+    absent = [
+        module
+        for module, names in packages_distributions().items()
+        if listed.isdisjoint(name.lower().replace("_", "-") for name in names)
+    ]
+    repo.resolve()
+    repo.patch("sources/src-ferry-checker", url=serve(lambda _: "<p>It has come.</p>"))
+    repo.forecast("otter", by="owner", operator="checker")
+    repo.write("rounds/1", question="?")
+
+    def run(*words):
+        command = [
+            sys.executable,
+            "-c",
+            ONLY_THESE,
+            " ".join(absent),
+            *words,
+            "--base",
+            "main",
+            "--now",
+            repo.now,
+        ]
+        done = subprocess.run(command, cwd=repo.root, capture_output=True, text=True)
+        assert "Traceback" not in done.stderr, done.stderr
+        return done.stdout
+
+    assert "numpy" in absent and "found" in run("source", "check", "--allow-private")
+    verdict = run("check", "--author", "checker")
+    assert "borrowed-name" in verdict and "schema" in verdict and "rule-crashed" not in verdict

@@ -1,0 +1,193 @@
+"""Acts that have honest uses, but could dodge a loss. Each gets a warning, and a mark on the site."""
+
+from collections.abc import Callable, Iterator
+from datetime import date
+from typing import NamedTuple
+
+from onrecord.records.bets import Act, Amendment, Lead, Prediction, Resolution
+from onrecord.records.change import Change
+from onrecord.records.fields import KeyPath
+from onrecord.records.ledger import Ledger
+from onrecord.records.problems import Problem, Problems
+from onrecord.records.wording import plural
+from onrecord.rules.independence import AUTHOR_SHARE
+from onrecord.rules.registry import Rule, rule
+from onrecord.rules.revisions import is_importers_own
+from onrecord.rules.stakes import undoing
+from onrecord.scoring.hindsight import cut_off, made_since, published_on
+
+MOST_NAMED = 10
+
+
+class Deed(NamedTuple):
+    """One act on a bet."""
+
+    ledger: Ledger
+    bet: Prediction
+    act: Act
+    day: date
+    """When it was submitted or, once it is merged, the earliest day on which it can have been."""
+
+
+class Mark(NamedTuple):
+    rule: str
+    at: KeyPath
+    """The place of the act in the bet."""
+    message: str
+
+
+Doubt = Callable[[Deed], str | None]
+_DOUBTS: dict[str, Doubt] = {}
+
+
+def caution(name: str, *, fix: str) -> Callable[[Doubt], Rule]:
+    """Makes one function both the warning on a change, and the mark on the bet's page ever after."""
+
+    def make(doubt: Doubt) -> Rule:
+        def warn(change: Change) -> Problems:
+            for bet, at, act in change.acts:
+                deed = _deed(change.merged, bet, act, change.sent_on(act.run))
+                if deed and (message := doubt(deed)):
+                    yield Problem(message, at, path=bet.path)
+
+        _DOUBTS[name], warn.__doc__ = doubt, doubt.__doc__
+        return rule(name, fix=fix, severity="warning")(warn)
+
+    return make
+
+
+def _deed(ledger: Ledger, bet: Prediction, act: Act, sent_on: date | None = None) -> Deed | None:
+    run = ledger.run(act.run)
+    if isinstance(act, Lead) or not run or run.kind == "import":
+        return None
+    return Deed(ledger, bet, act, max(act.date or run.date, sent_on or run.date))
+
+
+def marks(bet: Prediction, ledger: Ledger) -> Iterator[Mark]:
+    """What a reader of the bet should know, from the records alone."""
+    for at, act in bet.acts():
+        if deed := _deed(ledger, bet, act):
+            yield from (Mark(name, at, text) for name, doubt in _DOUBTS.items() if (text := doubt(deed)))
+
+
+def _before_the_end(deed: Deed, outcome: str) -> bool:
+    act, last_day = deed.act, deed.bet.resolve_by
+    return (
+        isinstance(act, Resolution)
+        and act.outcome == outcome
+        and (act.date or date.max) <= (last_day or date.min)
+    )
+
+
+@caution("ambiguous-early", fix="Wait until the last day has ended, unless nothing could still decide it.")
+def ambiguous_early(deed: Deed) -> str | None:
+    """A bet that is called ambiguous while it is still running might yet have been lost."""
+    if _before_the_end(deed, "ambiguous"):
+        return f"it was called ambiguous before its last day, {deed.bet.resolve_by}, had ended"
+    return None
+
+
+@caution("answered-early", fix="Wait until the last day has ended, unless the answer can no longer change.")
+def answered_early(deed: Deed) -> str | None:
+    """A choice or a number that is answered while the bet is still running might yet have changed."""
+    if _before_the_end(deed, "answered") and not deed.ledger.question(deed.bet).is_known_early:
+        return f"it was answered before its last day, {deed.bet.resolve_by}, had ended"
+    return None
+
+
+@caution("corrected-to-withdrawn", fix="Correct it to the outcome that the evidence shows.")
+def corrected_to_withdrawn(deed: Deed) -> str | None:
+    """A correction that withdraws a bet takes its result out of every score, and needs no evidence."""
+    earlier = deed.bet.overturned
+    if undoing(deed.act) == "withdrawal" and earlier and deed.act is not earlier[0]:
+        return "a correction withdrew the bet, after it had been resolved"
+    return None
+
+
+@caution("last-minute", fix="Let the bet run to its end, unless it truly cannot be judged as it stands.")
+def last_minute(deed: Deed) -> str | None:
+    """In the last tenth of a bet's life its outcome is often plain, so a withdrawal, a sharpening or a
+    deprecation may be a way out of a loss."""
+    ledger, bet, act, day = deed
+    if (
+        not (name := undoing(act))
+        or not bet.resolve_by
+        or (act is bet.deprecated and is_importers_own(bet, ledger))
+    ):
+        return None
+    written = ledger.run(bet.run)
+    starts = ledger.starts(bet) or (written.date if written else day)
+    life, left = (bet.resolve_by - starts).days + 1, (bet.resolve_by - day).days
+    return f"this {name} came in the last tenth of the bet's life" if left * AUTHOR_SHARE < life else None
+
+
+@caution("relabelled", fix="Check that the new words are fair to the author.")
+def relabelled(deed: Deed) -> str | None:
+    """A bet's title, tags and thesis stand beside its author's name, so a change to them by anyone but the
+    author or a maintainer can put words in the author's mouth."""
+    ledger, bet, act, _ = deed
+    run = ledger.run(act.run)
+    if (
+        isinstance(act, Amendment)
+        and "thesis" in act.was.values
+        and run
+        and _is_stranger(run.operator, bet, ledger)
+    ):
+        return f"the thesis was changed by {run.operator}, who is neither the author nor a maintainer"
+    return None
+
+
+@relabelled.also()
+def title_or_tags_changed(change: Change) -> Problems:
+    """These have no run, so only the submission says who changed them."""
+    for old, bet in change.edited(Prediction):
+        if change.submitter and _is_stranger(change.submitter, old, change.target):
+            for name in bet.labels_changed_from(old):
+                message = (
+                    f"`{name}` is changed by {change.submitter}, who is neither the author nor a maintainer"
+                )
+                yield Problem(message, (name,), path=bet.path)
+
+
+def _is_stranger(login: str, bet: Prediction, ledger: Ledger) -> bool:
+    return not ledger.is_author(bet, login) and not ledger.settings.is_maintainer(login)
+
+
+@caution("hindsight", fix="Give `known_on`, the day on which the outcome became public.")
+def hindsight(deed: Deed) -> str | None:
+    """A forecast that was made after the evidence appeared may only repeat the news, and it counts unless the
+    resolution's `known_on` keeps it out."""
+    ledger, bet, act, _ = deed
+    if act is not bet.resolution or not isinstance(act, Resolution):
+        return None
+    day = published_on(ledger, bet, act)
+    if day and (late := made_since(ledger, bet, act, day)):
+        return (
+            f"the evidence was published on {day}, and forecasts made since then still count: {_listed(late)}"
+        )
+    return None
+
+
+@rule(
+    "forecasts-cut-off",
+    fix="Make sure that the outcome really was public by then.",
+    severity="warning",
+    is_chosen=False,
+)
+def forecasts_cut_off(change: Change) -> Problems:
+    """A resolution's `date` and `known_on` decide which forecasts count, so an early one can erase scores."""
+    ledger = change.merged
+    for bet in change.resolved:
+        if bet.resolution and (lost := cut_off(ledger, bet, bet.resolution)):
+            made = sum(len(file.forecasts) for file in ledger.forecasts_on(bet))
+            message = (
+                f"by this date, {sum(lost.values())} of the bet's {made} forecasts came too late to count"
+            )
+            at = ("resolution", "known_on" if bet.resolution.known_on else "date")
+            yield Problem(f"{message}: {_listed(lost)}", at, path=bet.path)
+
+
+def _listed(counts: dict[str, int]) -> str:
+    named = [f"{count} by {who}" for who, count in list(counts.items())[:MOST_NAMED]]
+    others = len(counts) - len(named)
+    return ", ".join([*named, f"and those of {plural(others, 'other')}"] if others else named)
