@@ -10,7 +10,6 @@ from onrecord.importers.uploads import Upload
 from onrecord.proofs.ballots import MARK
 from onrecord.records import typed
 from onrecord.records.postings import Posting, Vote
-from onrecord.records.postings import Posting, Vote
 from onrecord.records.rounds import Poll, Round
 
 
