@@ -451,6 +451,16 @@ def test_a_name_that_claims_a_known_login_gets_another_id(repo, take):
     assert repo.judged("importer") == set()
 
 
+def test_the_other_id_claims_no_login_either(repo, take):
+    for login in ("owner-imported", "pundit-2"):
+        repo.work(login)
+    repo.forecast(by="pundit", operator="importer")
+    repo.merge()
+    take("question,probability,outcome,forecaster\nA,0.1,1,Öwner\nA,0.2,1,Pundit\n")
+    assert sorted(briers(repo)) == ["owner-imported-imported", "pundit-imported"]
+    assert repo.judged("importer") == set()
+
+
 def test_nobody_adds_to_anothers_imported_forecaster(repo, take):
     take("question,probability,outcome,forecaster\nA,0.9,1,Pundit\n")
     repo.merge()

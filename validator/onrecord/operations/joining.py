@@ -14,6 +14,7 @@ from onrecord.importers.uploads import plain
 from onrecord.records.bets import Prediction, Resolution, Run
 from onrecord.records.fields import ID_PATTERN, LONGEST_LINE, URL_PATTERN
 from onrecord.records.forecasts import Entry, Forecaster, Forecasts
+from onrecord.records.logins import login_key
 from onrecord.records.questions.choice import AsksChoice
 
 _EMAIL = re.compile(r"[\w.+'-]{1,64}(?:@|%40)[\w-]{1,63}(?:\.[\w-]{1,63})*\.[^\W\d_]{2,}")
@@ -196,7 +197,8 @@ class _Joiner:
 
     def _add_forecaster(self, name: str, given_name: str) -> str:
         stem = slug(name) or f"forecaster-{_digest(name)}"
-        id = self.edit.free_id(Forecaster, f"{stem}-imported" if stem in self._logins_of_others else stem)
+        while (id := self.edit.free_id(Forecaster, stem)) in self._logins_of_others:
+            stem += "-imported"
         self.edit.create(Forecaster(id, name, self.batch.kinds.get(given_name), run=self._run))
         self._own[name.casefold()] = id
         self.taken["forecaster"] += 1
@@ -206,8 +208,8 @@ class _Joiner:
     def _logins_of_others(self) -> set[str]:
         operators = [who.operator for who in self.ledger.all(Forecaster)]
         operators += [run.operator for run in self.ledger.all(Run)]
-        logins = {slug(login) for login in (*self.ledger.settings.maintainers, *operators) if login}
-        return logins - {slug(self.edit.desk.operator)}
+        logins = {login_key(login) for login in (*self.ledger.settings.maintainers, *operators) if login}
+        return logins - {login_key(self.edit.desk.operator)}
 
 
 def _tags(question: ImportedBet) -> tuple[str, ...]:
