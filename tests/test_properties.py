@@ -20,6 +20,7 @@ from onrecord.proofs import ballots, keys, receipts
 from onrecord.proofs.checkpoints import Chain
 from onrecord.proofs.verifying import Verdict, verify
 from onrecord.publishing.assembly import Provenance, assemble
+from onrecord.publishing.downloads import downloads
 from onrecord.publishing.pages.bets import page as bet_page
 from onrecord.publishing.pages.press import Press
 from onrecord.records import layout, parsing
@@ -128,8 +129,8 @@ def test_a_ledger_that_breaks_the_rules_can_still_be_shown(edits):
     press = Press(Chain(change_of(dict(edits)).after), None)
     for bet in press.bets:
         bet_page(press, bet)
-    site = assemble(press, lambda: Provenance(None, False, None))
-    assert "<h1" in site.pages[""].html and site.downloads()["api/scores.json"]
+    site = assemble(press, lambda: (Provenance(None, False, None), downloads(press.chain, press.scores)))
+    assert "<h1" in site.pages[""].html and site.files["api/scores.json"]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
 
 from onrecord.engine.audit import Audit
 from onrecord.publishing import api, prose, views
-from onrecord.publishing.downloads import downloads
 from onrecord.publishing.pages import bets, overview, rounds, scores, trust
 from onrecord.publishing.pages.press import Press
 from onrecord.publishing.rendering import SITE, Page
@@ -36,34 +34,35 @@ class Site:
     """The name of each address in the menu."""
     pages: dict[str, Page]
     files: dict[str, bytes]
-    downloads: Callable[[], dict[str, bytes]]
-    """More files, which are slow to make, and so are made when first asked for."""
 
 
-def assemble(press: Press, await_provenance: Callable[[], Provenance]) -> Site:
-    """Adds all but the page of each bet. Pages that show the audit come late, so it can run meanwhile."""
+def assemble(press: Press, await_others: Callable[[], tuple[Provenance, dict[str, bytes]]]) -> Site:
+    """Adds all but the page of each bet.
+
+    The audit and the downloads are asked for late, so that they can be made meanwhile."""
     press.files |= assets()
     bets.table(press)
     rounds.pages(press)
     scores.board(press)
     scores.forecasters(press)
-    provenance = await_provenance()
+    declared = trust.declared(press)
+    provenance, downloads = await_others()
+    press.files |= downloads
     overview.home(press, provenance.audit)
-    trust.page(press, provenance.audit)
+    trust.page(press, provenance.audit, declared)
     overview.data(press)
-    get_downloads = cache(partial(downloads, press.chain, press.scores))
     own = owners_pages(press)
     addresses = {*press.pages, *(f"predictions/{bet.id}/" for bet in press.bets), *(x.address for x in own)}
 
     def site_has(path: str) -> bool:
-        return path in addresses or path in press.files or path in get_downloads()
+        return path in addresses or path in press.files
 
     for draft in own:  # last, since they may link to any of the others
         press.pages[draft.address], attached = prose.linked(
             draft, press.ledger.tree, site_has, press.headline
         )
         press.files |= attached
-    return Site(press.ledger, provenance, menu(own), press.pages, press.files, get_downloads)
+    return Site(press.ledger, provenance, menu(own), press.pages, press.files)
 
 
 def assets() -> dict[str, bytes]:

@@ -4,6 +4,7 @@ The worker is this file, run as a script. It reads its job from standard input, 
 ends, with all that it started. The system closes the pipe if this process is killed.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -37,7 +38,7 @@ def in_background(job: Callable[[], T], hold: IO[bytes] | None = None) -> Iterat
                 raise answer
             return answer
 
-        pickle.dump(job, jobs)
+        pickle.dump(pickle.dumps(job), jobs)  # wrapped, so that the pipe is drained before any slow import
         jobs.flush()
         try:
             yield result
@@ -55,10 +56,11 @@ def _end_with_parent() -> None:
 
 
 def _work() -> None:
+    gc.disable()  # the process is short, and sweeps over many records would dominate it
     job = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
-        answer = job()
+        answer = pickle.loads(job)()
     except Exception as error:
         error.add_note(traceback.format_exc())  # a traceback does not pickle
         answer = error

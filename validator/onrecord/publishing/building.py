@@ -1,6 +1,5 @@
 """Makes the whole site, and puts it in place."""
 
-import datetime as dt
 import os
 import tempfile
 from functools import partial
@@ -13,15 +12,16 @@ from onrecord.proofs.checkpoints import Chain
 from onrecord.publishing import prose, theming
 from onrecord.publishing.assembly import Provenance, Site, assemble
 from onrecord.publishing.background import in_background
+from onrecord.publishing.downloads import downloads
 from onrecord.publishing.pages import bets
 from onrecord.publishing.pages.press import Press
 from onrecord.publishing.rendering import day
 from onrecord.publishing.scratch import Scratch, write_files
 from onrecord.records.change import KEPT
 from onrecord.records.git import Repository
-from onrecord.records.ledger import Ledger
 from onrecord.records.settings import SETTINGS_PATH
-from onrecord.records.working import WorkingFolder, is_litter
+from onrecord.records.working import is_litter
+from onrecord.scoring.figures import Scoreboard
 
 MANIFEST = ".onrecord-built"
 INPUTS = (*KEPT, prose.FOLDER)
@@ -37,20 +37,24 @@ def origin(repository: Repository) -> tuple[str | None, bool]:
     return repository.commit("HEAD"), not only_litter
 
 
-def _provenance(root: Path, now: dt.datetime) -> Provenance:
+def _provenance(root: Path, chain: Chain) -> Provenance:
     repository = Repository(root)
     commit, uncommitted = origin(repository)
     if not commit or not repository.has_full_history():
         return Provenance(commit, uncommitted, audit=None)
-    return Provenance(commit, uncommitted, audit(repository, Chain(Ledger(WorkingFolder(root), now))))
+    return Provenance(commit, uncommitted, audit(repository, chain))
+
+
+def _all_but_pages(root: Path, chain: Chain, scores: Scoreboard) -> tuple[Provenance, dict[str, bytes]]:
+    return _provenance(root, chain), downloads(chain, scores)
 
 
 def render(root: Path, press: Press, progress: Progress, with_bets: bool = True) -> Site:
-    """The audit runs on another core meanwhile."""
-    with in_background(partial(_provenance, root, press.ledger.now)) as provenance:
+    """The audit runs, and the downloads are made, on another core meanwhile."""
+    with in_background(partial(_all_but_pages, root, press.chain, press.scores)) as others:
         for bet in progress(press.bets if with_bets else []):
             bets.page(press, bet)
-        return assemble(press, provenance)
+        return assemble(press, others)
 
 
 def _frame(site: Site) -> theming.Frame:
@@ -64,13 +68,13 @@ def _frame(site: Site) -> theming.Frame:
 
 def _sources(site: Site) -> dict[str, bytes]:
     """The project from which MkDocs, or Zensical, makes the whole site."""
-    files = {f"pages/{path}": content for path, content in (site.files | site.downloads()).items()}
+    files = {f"pages/{path}": content for path, content in site.files.items()}
     return theming.project(_frame(site), site.pages.values()) | files
 
 
 def _write_site(folder: Path, site: Site, scratch: Scratch) -> None:
     with theming.rendered(_frame(site), scratch) as await_theme:
-        write_files(folder, site.files | site.downloads())  # on this core, while MkDocs takes another
+        write_files(folder, site.files)  # on this core, while MkDocs takes another
         theme = await_theme()
     write_files(folder, theme.files)
     for page in site.pages.values():
@@ -78,10 +82,12 @@ def _write_site(folder: Path, site: Site, scratch: Scratch) -> None:
 
 
 def _contents(folder: Path) -> set[str]:
-    found = set()
+    found: set[str] = set()
     for top, folders, files in os.walk(folder):
-        below = Path(top).relative_to(folder)
-        found |= {(below / name).as_posix() for name in folders + files}
+        below = f"{top}/".removeprefix(f"{folder}").replace(os.sep, "/")[
+            1:
+        ]  # pathlib would cost more than the walk
+        found.update(below + name for name in folders + files)
     return found
 
 

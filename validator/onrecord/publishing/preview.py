@@ -94,5 +94,4 @@ class Preview:
             bets.page(press, press.ledger.need(Prediction, id[1]))
         if page := press.pages.get(path) or snapshot.rest.pages.get(path):
             return theme.around(page)
-        files = snapshot.rest.files
-        return files[path] if path in files else snapshot.rest.downloads().get(path)
+        return snapshot.rest.files.get(path)

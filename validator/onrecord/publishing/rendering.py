@@ -2,13 +2,14 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from difflib import SequenceMatcher
 from functools import lru_cache
 from html import escape
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
 from onrecord.assets import ASSETS
@@ -67,8 +68,32 @@ def word_changes(old: str, new: str) -> Iterator[tuple[str, str, str]]:
         yield (was, "", "") if change == "equal" else ("", was, now)
 
 
+class _Compiled(BytecodeCache):
+    """Lets a preview compile each template once, and not after every change to the ledger."""
+
+    def __init__(self) -> None:
+        self.kept: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self.kept.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self.kept[bucket.key] = bucket.bytecode_to_string()
+
+
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's own chain of mappings is slow to walk, and it is walked at every import and include."""
+        return {**self.globals, **(d or {})}
+
+
+_COMPILED = _Compiled()
+
+
 def environment() -> Environment:
-    templates = Environment(
+    """Add any globals before the first template is loaded."""
+    templates = _Templates(
+        bytecode_cache=_COMPILED,
         loader=FileSystemLoader(SITE / "templates"),
         autoescape=True,
         finalize=as_html,

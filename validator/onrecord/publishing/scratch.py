@@ -40,5 +40,6 @@ def scratch_in(parent: Path) -> Iterator[Scratch]:
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     for path, content in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(content)
+        file = folder / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content)

@@ -33,9 +33,13 @@ def _recipes(fingerprints: list[str]) -> Iterator[Recipe]:
         yield Recipe(name[2:], explanation[2:], script, sorted(endings, key=lambda each: "FAIL" in each))
 
 
-def page(press: Press, audit: Audit | None) -> None:
+def declared(press: Press) -> dict[str, str]:
+    """The hash of all that the ledger has said, each with the file that says it."""
+    return {each.sha256: each.path for each in all_declarations(press.ledger)}
+
+
+def page(press: Press, audit: Audit | None, said: dict[str, str]) -> None:
     chain, settings = press.chain, press.ledger.settings
-    said = {each.sha256: each.path for each in all_declarations(chain.ledger)}
     known = {
         "ledger": settings.name,
         "declarations": list(said),
