@@ -72,6 +72,8 @@ ITEMS = {
         "probability": "0.9",
         "resolve_by": "1 May 2028",
     },
+    "The pond freezes = 70% (2028-Q1)": {**POND, "resolve_by": "2028-Q1"},
+    "The fine (if any) is paid: 5%": {"question": "The fine (if any) is paid", "probability": "5%"},
     "Red wins by 3000: 5%": {"question": "Red wins by 3000", "probability": "5%"},
     "Red wins (by 5 points): 5%": {"question": "Red wins (by 5 points)", "probability": "5%"},
     "Turnout: 60% or more: 70%": {"question": "Turnout: 60% or more", "probability": "70%"},

@@ -341,3 +341,11 @@ def test_files_that_the_first_release_imported_match_the_same_records(tmp_path, 
         said = repo.run("import", *command, "--operator", operator).stdout
         assert "Took 0 questions, 0 resolutions, 0 forecasts" in said and "has already" in said, command
     assert repo.snapshot() == before and repo.errors("check") == set()
+
+
+def test_predictionbooks_csv_matches_what_the_first_release_took_from_its_json(tmp_path):
+    repo = Repo(shutil.copytree(EARLIER, tmp_path / "earlier"))
+    row = prediction(50, created_at="2020-01-01 00:00:00 UTC", responses="", mean_confidence=60)
+    (tmp_path / "export.csv").write_text(csv_of([row]))
+    said = repo.run("import", "predictionbook", tmp_path / "export.csv", "--operator", "importer").stdout
+    assert "Took 0 questions, 0 resolutions, 1 forecast," in said

@@ -293,7 +293,7 @@ def test_a_word_means_an_outcome(take):
 
 
 def test_periods_and_absurd_dates(repo, take):
-    deadlines = ("2027-Q1", "March 2027", "2027", "0139-05-01", "9999-12-31", "1/5/139", "31 Dec 9999")
+    deadlines = ("2027-Q1", "March 2027", "2027", "0139-05-01", "9999-12-31", "1/5/139", "20245-01-01")
     rows = "".join(f"Q{n},0.5,{deadline},\n" for n, deadline in enumerate(deadlines))
     said = take(f"question,probability,resolve_by,at\n{rows}Q0,0.9,,9999-01-01\n").stdout
     assert [day for _, _, day in imported(repo)] == ["2027-03-31", "2027-03-31", "2027-12-31", *[None] * 4]
@@ -362,6 +362,12 @@ def test_control_characters_are_not_stored(repo, take):
 def test_yaml_and_json_are_told_what_is_taken(take, tool, name, content):
     said = take(content, tool=tool, name=name, code=1).stderr
     assert "YAML or JSON" in said and ".xlsx" in said and "- The pond freezes: 70%" in said
+
+
+def test_tags_are_kept_within_the_rules(repo, take):
+    said = take(f"question,probability,tags\nRain,0.7,{'x' * 201};{';'.join(map(str, range(60)))}\n").stdout
+    assert bets(repo)["Rain"]["tags"] == ["x" * 200, *map(str, range(49))]
+    assert "first 50: 11" in said and "200 characters: 1" in said
 
 
 def test_utf_16(repo, take):

@@ -146,6 +146,7 @@ def import_list(desk: Desk, words: Pairs, forecaster: str | None, **file: Any) -
 @click.option("--timezone", type=ZONE, help="The zone of the export's times; by default UTC.")
 @day_first_option
 @encoding_option
+@sheet_option
 @private_option
 @whole_option
 @click.option("--yes", is_flag=True, help="Do not ask before publishing what was shared by link.")
@@ -160,6 +161,7 @@ def import_fatebook(desk: Desk, include_private: bool, whole_choices: bool, yes:
 @click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
 @calendar_options
 @encoding_option
+@sheet_option
 @private_option
 @writes(agent=False)
 def import_predictionbook(desk: Desk, files: tuple[Path, ...], include_private: bool, **reading: Any) -> None:

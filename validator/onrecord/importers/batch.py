@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeVar
@@ -13,7 +13,7 @@ from msgspec import structs
 from onrecord.errors import AtFault, setting
 from onrecord.importers.dates import When
 from onrecord.importers.faults import AbsurdDate, Faults, convert_at
-from onrecord.records.bets import Outcome
+from onrecord.records.bets import LONGEST_TAG, MOST_TAGS, Outcome
 from onrecord.records.forecasts import Entry
 from onrecord.records.questions import AnyQuestion, Asks, question_for
 from onrecord.records.questions.base import Window
@@ -134,6 +134,16 @@ class Batch:
         gaps = {name: value for name, value in vars(question).items() if not getattr(known, name)}
         self.questions[question.key] = replace(known, **gaps)
         return self.questions[question.key]
+
+    def fitting_tags(self, tags: Iterable[str]) -> tuple[str, ...]:
+        """As many of a new bet's tags, and as much of each, as the rules allow."""
+        whole = list(dict.fromkeys(tags))
+        self.left_out[f"tags past a bet's first {MOST_TAGS}"] += len(whole[MOST_TAGS:])
+        kept = whole[:MOST_TAGS]
+        self.left_out[f"the ends of tags over {LONGEST_TAG} characters"] += sum(
+            len(x) > LONGEST_TAG for x in kept
+        )
+        return tuple(dict.fromkeys(tag[:LONGEST_TAG].strip() for tag in kept))
 
     def is_late(self, key: str, when: When | None) -> bool:
         cutoff = self.questions[key].cutoff

@@ -7,6 +7,8 @@ from onrecord.importers.outcomes import TICKS_AND_CROSSES, is_known
 from onrecord.importers.spelling import dates_in, is_deadline, numbers_in, range_in, shares_in
 
 Cells = dict[str, str]
+_MOST_TRIED = 10
+"""Of the places near an item's start, and near its end, at which its forecast may begin."""
 
 _MARKER = re.compile(r"(?:[•◦▪‣·–—] ?|[-*+] |\(?\d{1,3}[.)] )?(?:\[(?P<box>[ xX]?)\] )?")
 _TICK = re.compile(rf"([{''.join(TICKS_AND_CROSSES)}])\ufe0f? ?")
@@ -17,7 +19,7 @@ _TERMS = [
     for pattern in (
         r"(?:resolves? by|resolves?(?: on)?|due(?: by)?|deadline|by|until):? (?P<resolve_by>.*\d.*)",
         r"closes(?: on)?:? (?P<closes>.*\d.*)",
-        r"(?:given(?: that)?|if):? (?P<given>.+)",
+        r"(?:given(?: that)?|if(?= \S+ )):? (?P<given>.+)",
         r"levels:? (?P<levels>[\d.%, ]+)",
     )
 ]
@@ -26,7 +28,7 @@ _CHANCE_FIRST = re.compile(rf"[\[(]?{_CHANCE}(?:[\])]:? |(?: that|:| [-–—]) 
 _CHANCE_THEN = re.compile(rf"{_CHANCE}[\])]?(?P<rest>(?:[^\w%].*)?)")
 # `2 - 3%` is a span, and `1,5%` one number, so neither is a statement and its forecast.
 _SEPARATOR = re.compile(
-    r": |(?<!\d):|(?<=\?) |(?<!\b\d)(?<!\b\d\d)(?: [-–]{1,2} | ?— ?)|[,;.] | [|@] ?| [(\[]"
+    r": |(?<!\d):|(?<=\?) |(?<!\b\d)(?<!\b\d\d)(?: [-–]{1,2} | ?— ?)|[,;.] | [|@=] ?| [(\[]"
 )
 _BEFORE_VERDICT = re.compile(
     r" ?(?:->|=>|→|—) ?| [-–] (?!\d+ [-–])| [(\[]|,? (?=by |(?:answer|actual|result)\b)"
@@ -53,6 +55,8 @@ def _with_forecast(text: str, cells: Cells, unit: str) -> Cells:
         is_chance = bool(re.fullmatch(_CHANCE, forecast))
         if re.search(r": \d", verdict) or (is_chance and "%" in verdict):
             continue  # the statement goes on, as in `Turnout: 60% or more: 70%`
+        if is_chance and not deadline and re.search(r"\d{4}", verdict) and is_deadline(verdict):
+            deadline, verdict = verdict, ""
         found = {
             "probability": re.sub(r" ?per ?cent", "%", forecast),
             "resolve_by": deadline,
@@ -108,12 +112,14 @@ def _with_statement(statement: str, cells: Cells) -> Cells:
 
 def _divisions(text: str, unit: str) -> Iterator[tuple[str, str, str]]:
     """Each way to read the text as a statement, a forecast and what follows, the likeliest first."""
-    for separator in _SEPARATOR.finditer(text):
+    separators = list(_SEPARATOR.finditer(text))
+    del separators[_MOST_TRIED:-_MOST_TRIED]
+    for separator in separators:
         statement, tail = text[: separator.start()], text[separator.end() :]
         if not statement or re.fullmatch(_CHANCE, statement):
             continue
         # A comma or a bracket is too common to announce more than a single probability.
-        if not separator[0].strip().startswith((",", ";", ".", "(", "[")):
+        if not separator[0].strip().startswith((",", ";", ".", "(", "[", "=")):
             head, *rest = _BEFORE_VERDICT.split(tail, maxsplit=1)
             pairs, after = shares_in(tail)
             if _are_points(head.removesuffix("."), unit):

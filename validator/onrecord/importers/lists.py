@@ -15,6 +15,7 @@ from onrecord.importers.uploads import Upload, plain
 from onrecord.records.fields import LONGEST_LINE
 
 MOST_NAMED = 20
+MOST_WRAPPED = 20
 _LABELS = 7
 """The level of a heading that is only a line of text, which is below all six of Markdown's."""
 _EXAMPLES = (
@@ -95,7 +96,7 @@ class _Reader:
         items: list[_Item] = []
         for line in block.lines:
             item = self._read(line)
-            if item and items and not items[-1].has_forecast and len(items[-1].text) <= LONGEST_LINE:
+            if item and items and not items[-1].has_forecast and line.number - items[-1].line < MOST_WRAPPED:
                 start = items.pop()
                 struck = line.struck or start.cells.get("outcome") == "struck"
                 item = self._read(Line(start.line, f"{start.text} {line.text}", struck))

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from onrecord.errors import AtFault
 from onrecord.importers.batch import PRIVATE, Batch, Identity, ImportedBet, chance
-from onrecord.importers.dates import Calendar
+from onrecord.importers.dates import Calendar, When
 from onrecord.importers.faults import convert_at
 from onrecord.importers.outcomes import outcome
 from onrecord.importers.sheets import Row, Sheet
@@ -136,7 +136,6 @@ def _take(batch: Batch, place: str, entry: Entry, calendar: Calendar) -> None:
         return
     judged = (entry.last_judgement_at or "") if entry.outcome is not None and not entry.withdrawn else ""
     resolved_on = batch.date(place, judged, calendar.day)
-    former_text = " ".join(entry.description.split())
     question = ImportedBet(
         key=key,
         text=text,
@@ -146,7 +145,7 @@ def _take(batch: Batch, place: str, entry: Entry, calendar: Calendar) -> None:
         resolve_by=batch.date(place, entry.deadline or "", calendar.day),
         resolved_on=resolved_on,
         cutoff=calendar.time(judged) if resolved_on else None,
-        formerly=Identity(f"predictionbook {entry.created_at} {former_text}", former_text),
+        formerly=_formerly(entry, created),
     )
     batch.ask(question)
     for each in entry.responses:
@@ -154,3 +153,11 @@ def _take(batch: Batch, place: str, entry: Entry, calendar: Calendar) -> None:
             p = None if each.confidence is None else typed.probability(f"{each.confidence}%")
             at = convert_at(place, each.created_at or "", calendar.moment)
             batch.forecast(key, plain(each.user_label or ""), chance(p), at)
+
+
+def _formerly(entry: Entry, created: When | None) -> Identity:
+    """The first release took only the JSON, and went by its spelling of the time."""
+    text, time = " ".join(entry.description.split()), entry.created_at
+    if time and time.endswith(" UTC") and created:
+        time = f"{created:%Y-%m-%dT%H:%M:%S}.000Z"
+    return Identity(f"predictionbook {time} {text}", text)

@@ -9,7 +9,7 @@ from onrecord.importers.batch import Batch
 from onrecord.importers.rows import Fields
 from onrecord.importers.sheets import NoHeader, Row, Sheet
 from onrecord.importers.spreadsheet import FIELDS, OTHER_NAMES
-from onrecord.importers.tables import find_table, header_key
+from onrecord.importers.tables import MOST_ROWS, find_table, header_key
 from onrecord.importers.uploads import Upload, plain
 
 _NUMBER = re.compile(r"\s*\d*[.,]?\d+ ?%?\s*")
@@ -45,9 +45,21 @@ def rows_of(upload: Upload, columns: Mapping[str, str], batch: Batch) -> list[Fi
         )
     sheet = Sheet(table)
     batch.notes += table.notes
-    if (asked := _column(sheet, columns.get("question"), _QUESTION)) is not None:
-        return list(_questions_down(sheet, asked, batch))
-    return list(_questions_across(sheet, columns, batch))
+    asked = _column(sheet, columns.get("question"), _QUESTION)
+    cells = (
+        _questions_across(sheet, columns, batch) if asked is None else _questions_down(sheet, asked, batch)
+    )
+    rows, questions = [], set()
+    for row in cells:
+        # A contest's table is mostly empty where entrants choose their questions.
+        if row.cells["probability"] or row["question"] not in questions:
+            rows.append(row)
+            questions.add(row["question"])
+        else:
+            batch.left_out["rows with no probability"] += 1
+        if len(rows) > MOST_ROWS:
+            raise AtFault(f"{upload.name} holds more than {MOST_ROWS:,} forecasts. Split it.")
+    return rows
 
 
 def _find_header(rows: list[list[str]]) -> int | None:

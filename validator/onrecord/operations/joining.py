@@ -11,10 +11,11 @@ from onrecord.editing.edit import Edit
 from onrecord.editing.naming import run_for, slug
 from onrecord.importers.batch import Batch, Identity, ImportedBet
 from onrecord.importers.uploads import plain
-from onrecord.records.bets import Prediction, Resolution, Run
+from onrecord.records.bets import LONGEST_TAG, MOST_TAGS, Prediction, Resolution
 from onrecord.records.fields import ID_PATTERN, LONGEST_LINE, URL_PATTERN
 from onrecord.records.forecasts import Entry, Forecaster, Forecasts
-from onrecord.records.logins import login_key
+from onrecord.records.identity import same_login
+from onrecord.records.logins import claimed_logins
 from onrecord.records.questions.choice import AsksChoice
 
 _EMAIL = re.compile(r"[\w.+'-]{1,64}(?:@|%40)[\w-]{1,63}(?:\.[\w-]{1,63})*\.[^\W\d_]{2,}")
@@ -69,7 +70,8 @@ class _Joiner:
             return None
         self._settle(bet, question)
         redated = bet.resolution and question.resolved_on not in (None, bet.resolution.date)
-        new_tags = set(_tags(question)) - set(map(plain, bet.tags))
+        stored_tags = {plain(tag)[:LONGEST_TAG] for tag in bet.tags}
+        new_tags = {_public(tag)[:LONGEST_TAG] for tag in question.tags[:MOST_TAGS]} - stored_tags
         if redated or question.resolve_by not in (None, bet.resolve_by) or new_tags:
             self.batch.left_out["new dates or tags of questions that the ledger has already"] += 1
         return bet
@@ -107,7 +109,7 @@ class _Joiner:
             starts=question.starts,
             resolve_by=question.resolve_by,
             closes=question.closes,
-            tags=_tags(question),
+            tags=self.batch.fitting_tags(map(_public, question.tags)),
             url=question.url if fit else None,
             run=self._run,
             resolution=self._resolution(question),
@@ -144,10 +146,7 @@ class _Joiner:
     def forecasts(
         self, question: ImportedBet, bet: Prediction, given_name: str, entries: list[Entry]
     ) -> None:
-        name = (
-            given_name if _public(given_name) == given_name else f"forecaster-{_digest(given_name.lower())}"
-        )
-        name, entries = name[:LONGEST_LINE], [_in_order_of(bet, question, entry) for entry in entries]
+        name, entries = _shown(given_name), [_in_order_of(bet, question, entry) for entry in entries]
         key = name.casefold()
         file = self._file(bet, self._own.get(key))
         # Nobody adds to another's imported forecaster, but what that one holds is not taken twice.
@@ -196,24 +195,32 @@ class _Joiner:
         )
 
     def _add_forecaster(self, name: str, given_name: str) -> str:
-        stem = slug(name) or f"forecaster-{_digest(name)}"
-        while (id := self.edit.free_id(Forecaster, stem)) in self._logins_of_others:
+        stem = _stem(name)
+        while self._is_anothers_login(id := self.edit.free_id(Forecaster, stem)):
             stem += "-imported"
         self.edit.create(Forecaster(id, name, self.batch.kinds.get(given_name), run=self._run))
         self._own[name.casefold()] = id
         self.taken["forecaster"] += 1
         return id
 
+    def _is_anothers_login(self, id: str) -> bool:
+        login = self._claims[id] if id in self._claims else claimed_logins(self.ledger, [id]).get(id)
+        return login is not None and not same_login(login, self.edit.desk.operator)
+
     @cached_property
-    def _logins_of_others(self) -> set[str]:
-        operators = [who.operator for who in self.ledger.all(Forecaster)]
-        operators += [run.operator for run in self.ledger.all(Run)]
-        logins = {login_key(login) for login in (*self.ledger.settings.maintainers, *operators) if login}
-        return logins - {login_key(self.edit.desk.operator)}
+    def _claims(self) -> dict[str, str | None]:
+        """Each look-up reads the ledger's runs and forecasters, so the likely ids are looked up together."""
+        stems = {_stem(_shown(name)) for name in {name for _, name in self.batch.forecasts}}
+        ids = [*stems, *(f"{stem}-2" for stem in stems)]
+        return {**dict.fromkeys(ids), **claimed_logins(self.ledger, ids)}
 
 
-def _tags(question: ImportedBet) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_public(plain(tag))[:LONGEST_LINE] for tag in question.tags))
+def _shown(name: str) -> str:
+    return (name if _public(name) == name else f"forecaster-{_digest(name.lower())}")[:LONGEST_LINE]
+
+
+def _stem(name: str) -> str:
+    return slug(name) or f"forecaster-{_digest(name)}"
 
 
 def _answer(question: ImportedBet) -> str | None:

@@ -202,7 +202,7 @@ class _Writer:
             evidence_kinds=self.request.evidence_kinds,
             thesis=row["thesis"] or None,
             title=row["title"] or None,
-            tags=tuple(dict.fromkeys((*question.tags, *self.request.tags))),
+            tags=self.batch.fitting_tags((*question.tags, *self.request.tags)),
         )
         bet = bets.new(self.edit, request)
         self.edit.require_readable()

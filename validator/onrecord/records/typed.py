@@ -108,6 +108,8 @@ def moment(text: str, day_first: bool | None = None) -> dt.datetime | dt.date:
 
 
 def _spelt(text: str, day_first: bool | None) -> dt.datetime | dt.date:
+    if too_long := re.match(r"(\d{5,6})-\d\d-\d\d", text):
+        _require_near(int(too_long[1]), text)
     if _SHORT_YEAR.search(text):
         raise ValueError(f"`{text[:LONGEST]}` could have its year first or last; write the year in full")
     if _YEAR_FIRST.search(text) and not _NUMERIC_DATE.match(text):
