@@ -1,7 +1,8 @@
 """What the tests of the site share. The `demo`, `address` and `page` fixtures are in conftest.py."""
 
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
+from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 
 KINDS = (
@@ -48,3 +49,27 @@ def words(site, address):
     for hidden in article.select("[hidden]"):
         hidden.extract()
     return " ".join(article.get_text(" ").split())
+
+
+def serious_faults(page):
+    """What axe finds with every section unfolded, and whether the page is wider than its window."""
+    page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
+    found = Axe().run(page, options={"preload": False}).response["violations"]
+    faults = [(x["id"], x["nodes"][0]["html"]) for x in found if x["impact"] in ("serious", "critical")]
+    width = page.evaluate("document.documentElement.scrollWidth")
+    return faults + [("too wide", width)] * (width > page.viewport_size["width"])
+
+
+def sent(page, button):
+    """The values with which a form opens GitHub's."""
+    with page.expect_request("**/example/ledger/issues/new?*") as opened:
+        page.get_by_role("button", name=button).click()
+    page.wait_for_url("**/issues/new?*")
+    return dict(parse_qsl(urlsplit(opened.value.url).query))
+
+
+def fault(page, control, button):
+    """Why a form refuses to be sent."""
+    page.get_by_role("button", name=button).click()
+    assert "issues/new" not in page.url
+    return control.evaluate("control => control.validationMessage")

@@ -4,11 +4,11 @@ import shutil
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from kit import NOW, Repo
 from servers import serving_folder
+from sites import fault, sent, serious_faults
 
 
 @pytest.fixture(scope="module")
@@ -31,23 +31,11 @@ def phone(page):
     return page
 
 
-def sent(page, button):
-    with page.expect_request("**/example/ledger/issues/new?*") as opened:
-        page.get_by_role("button", name=button).click()
-    return dict(parse_qsl(urlsplit(opened.value.url).query))
-
-
-def fault(page, label, button):
-    page.get_by_role("button", name=button).click()
-    assert "issues/new" not in page.url
-    return page.get_by_label(label).evaluate("control => control.validationMessage")
-
-
 def test_a_forecast_is_checked_and_survives_back(phone, site):
     phone.goto(f"{site}/predictions/ferry/")
     for typed, cause in (("", "fill"), ("170", "0 to 100"), ("likely", "0 to 100"), ("0.7", "write 70")):
         phone.get_by_label("How likely").fill(typed)
-        assert cause in fault(phone, "How likely", "Forecast on GitHub")
+        assert cause in fault(phone, phone.get_by_label("How likely"), "Forecast on GitHub")
     phone.get_by_label("How likely").fill("62,5")
     phone.get_by_label("Your reasons").fill("é" * 1000)
     phone.get_by_role("button", name="Forecast on GitHub").click()
@@ -61,7 +49,6 @@ def test_a_forecast_is_checked_and_survives_back(phone, site):
         "note": "A & B\n#4",
     }
     assert sent(phone, "Forecast on GitHub") == expected
-    phone.wait_for_url("**/issues/new?*")
     phone.go_back()
     expect(phone.get_by_label("How likely")).to_have_value("62,5")
     assert sent(phone, "Forecast on GitHub") == expected
@@ -70,17 +57,14 @@ def test_a_forecast_is_checked_and_survives_back(phone, site):
 def test_a_resolution_is_checked_by_the_readers_clock(phone, site):
     phone.goto(f"{site}/predictions/ferry/")
     phone.get_by_text("Do you know how it came out?").click()
-    outcome = phone.get_by_label("How did it come out?")
+    outcome = phone.get_by_label("How did it come out?").first
     outcome.select_option("ambiguous")
-    assert fault(phone, "Which criterion", "Resolve on GitHub")
-    assert phone.evaluate("document.documentElement.scrollWidth") <= 320
-    assert [
-        x["id"] for x in Axe().run(phone).response["violations"] if x["impact"] in ("serious", "critical")
-    ] == []
+    assert fault(phone, phone.get_by_label("Which criterion"), "Resolve on GitHub")
+    assert serious_faults(phone) == []
     phone.get_by_label("What is your evidence?").select_option("search")
     for choice, cause in (("confirmed", "cannot confirm"), ("refuted", "only after 2027-12-31")):
         outcome.select_option(choice)
-        assert cause in fault(phone, "How did it come out?", "Resolve on GitHub")
+        assert cause in fault(phone, phone.get_by_label("How did it come out?").first, "Resolve on GitHub")
     phone.clock.set_fixed_time("2028-01-01T00:00:01Z")
     phone.get_by_label("How did you check?").fill("No notice.")
     query = sent(phone, "Resolve on GitHub")
@@ -94,7 +78,7 @@ def test_a_new_bet(phone, site):
     phone.goto(f"{site}/")
     phone.get_by_label("What do you predict").fill("A boat comes.")
     phone.get_by_label("By when?").fill("2027-05-31")
-    assert "has passed" in fault(phone, "By when?", "Bet on GitHub")
+    assert "has passed" in fault(phone, phone.get_by_label("By when?"), "Bet on GitHub")
     phone.get_by_label("By when?").fill("2029-12-31")
     assert sent(phone, "Bet on GitHub") == {
         "template": "bet.yml",

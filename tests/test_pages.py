@@ -48,7 +48,7 @@ def test_home_keeps_overdue_bets_apart_as_time_passes(repo, page):
     with serving_folder(repo.build()) as top:
         page.clock.install(time=NOW)
         page.goto(top)
-        expect(page.get_by_text("This is a public record of predictions.")).to_be_visible()
+        expect(page.get_by_text("This is a public record of predictions")).to_be_visible()
         expect(due).to_have_text(["M6", "M7", "M8", "M9", "M10"])
         expect(overdue).to_have_text(["M1", "M2", "M3", "M4", "M5"])
         expect(page.get_by_text("opens at")).to_be_visible()
@@ -69,13 +69,13 @@ def test_home_keeps_overdue_bets_apart_as_time_passes(repo, page):
         (
             {"overdue": 1},
             1,
-            "1 bet is on record, and it has not been judged yet. It was imported from elsewhere.",
+            "1 bet is on record, and it has not been resolved yet. It was imported from elsewhere.",
         ),
         ({"refuted": 2, "deprecated": 9}, 0, "Of 2 bets, 2 did not come true."),
         (
             {"confirmed": 50, "refuted": 53, "ambiguous": 1, "open": 3},
             103,
-            "Of 107 bets, 50 came true, 53 did not come true, 1 was ambiguous and 3 are still to be judged. "
+            "Of 107 bets, 50 came true, 53 did not come true, 1 was ambiguous and 3 are still to be resolved. "
             "103 of the 107 were imported from elsewhere.",
         ),
     ],

@@ -9,11 +9,10 @@ from contextlib import closing
 import feedparser
 import pytest
 import vobject
-from axe_playwright_python.sync_playwright import Axe
 
 from kit import AFTER, program
 from servers import serving_folder
-from sites import KINDS, broken_links, words
+from sites import KINDS, broken_links, serious_faults, words
 
 HOSTILE = "<img src=x onerror=\"alert(1)\"> </title></textarea> **b** [l](/x){: id=p } {{ 7*7 }} &amp; `c` \\ a;b,c 'q' 🚢"
 LINES = f"{HOSTILE}\n\n# Heading\n\t```\n</div>\nEND:VEVENT"
@@ -42,7 +41,9 @@ def test_the_demo_is_a_sound_ledger_with_a_whole_site(demo):
 
 
 def test_an_empty_ledger_and_an_open_one_say_so(repo):
-    assert "4 bets are on record, and none has been judged yet." in (repo.build() / "index.html").read_text()
+    assert (
+        "4 bets are on record, and none has been resolved yet." in (repo.build() / "index.html").read_text()
+    )
     shutil.rmtree(repo.root / "data/predictions")
     site = repo.build()
     assert "No bet is on record yet." in (site / "index.html").read_text() and list(broken_links(site)) == []
@@ -184,10 +185,5 @@ def test_every_kind_of_page_is_accessible_and_loads_only_its_own_files(page, add
     page.emulate_media(color_scheme=scheme)
     for kind in KINDS:
         page.goto(address + kind)
-        page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
-        found = Axe().run(page, options={"preload": False}).response["violations"]
-        faults += [
-            (kind, x["id"], x["nodes"][0]["html"]) for x in found if x["impact"] in ("serious", "critical")
-        ]
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, kind
+        faults += [(kind, each) for each in serious_faults(page)]
     assert faults == []

@@ -37,7 +37,9 @@ function row(bet) {
   const detail = bet.title ? element("span", { className: "small text" }, bet.statement) : "";
   const imported = bet.imported ? element("span", { className: "label" }, "imported") : "";
   const status = element("span", { className: `status ${statusOf(bet)}` }, statusOf(bet));
-  const cells = [[link, " ", imported, detail], [element("time", {}, bet.due)], [status]];
+  const answer = bet.answer ? element("span", { className: "small text" }, bet.answer) : "";
+  const grade = bet.grade ? element("span", { className: "label text" }, `self-graded as ${bet.grade}`) : "";
+  const cells = [[link, " ", imported, detail], [element("time", {}, bet.due)], [status, " ", answer, grade]];
   return element("tr", {}, ...cells.map((children) => element("td", {}, ...children)));
 }
 

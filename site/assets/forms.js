@@ -1,82 +1,80 @@
 // Checks a form as the workflow will, and opens GitHub's issue form with the answers filled in.
 import "./clock.js";
+import { JOINERS, read, today } from "./typed.js";
 
-// By the reader's clock, since a page may be read long after it was built. Swedish dates are YYYY-MM-DD.
-const today = (form) => new Date().toLocaleDateString("sv", { timeZone: form.dataset.zone });
-
-// Each takes what was typed, and gives what to send, or throws what is wrong with it.
-const READERS = {
-  chance(text) {
-    const digits = text.replace(/\s*%$/, "").replace(",", ".");
-    if (!/^\d*\.?\d+$/.test(digits) || Number(digits) > 100) throw "Give a number from 0 to 100.";
-    if (Number(digits) > 0 && Number(digits) < 1 && !text.endsWith("%")) {
-      throw `Add a % sign if you mean ${digits}%, or write ${Math.round(digits * 1000) / 10}.`;
-    }
-    return `${digits}%`;
-  },
-  past(day, form) {
-    if (day > today(form)) throw "This day is still to come.";
-    return day;
-  },
-  future(day, form) {
-    if (day < today(form)) throw "This day has passed.";
-    return day;
-  },
-};
-
-function faultInOutcome(form) {
-  const { outcome, kind } = form.elements;
+function faultInOutcome(outcome, form) {
   const { lastDay } = outcome.dataset;
-  if (outcome.value === "refuted" && lastDay && today(form) <= lastDay) return `It can be refuted only after ${lastDay}.`;
+  const chosen = outcome.selectedOptions[0].dataset;
+  if ("waits" in chosen && lastDay && today(form) <= lastDay) return `This can be said only after ${lastDay}.`;
   if (outcome.value === "withdrawn" && lastDay && today(form) >= lastDay) return "It is too late to withdraw it.";
-  if (outcome.value === "confirmed" && kind?.selectedOptions[0].hasAttribute("data-cannot-confirm")) {
-    return "That kind of evidence cannot confirm this bet.";
+  if ("happened" in chosen && form.elements.kind?.selectedOptions[0].hasAttribute("data-cannot-confirm")) {
+    return "That kind of evidence cannot confirm or answer this bet.";
   }
   return "";
 }
 
-function showWhatApplies(form) {
-  const { outcome, kind } = form.elements;
-  const applies = { ambiguous: outcome.value === "ambiguous", page: kind?.value !== "search" };
+function showWhatApplies(form, outcome) {
+  const { kind, asks } = form.elements;
+  const applies = {
+    ambiguous: outcome?.value === "ambiguous",
+    typed: outcome?.selectedOptions[0].hasAttribute("data-typed"),
+    page: kind?.value !== "search",
+    "yes-or-no": !asks?.value.trim(),
+  };
   for (const label of form.querySelectorAll("[data-for]")) {
     label.hidden = label.control.disabled = !applies[label.dataset.for];
-    label.control.required = outcome.value !== "withdrawn";
+    label.control.required = !("optional" in label.dataset) && outcome.value !== "withdrawn";
   }
-  outcome.setCustomValidity(faultInOutcome(form));
+}
+
+// Gives what `get` gives. If that throws, the browser shows the fault beside the control.
+function blaming(control, get) {
+  try {
+    return get();
+  } catch (fault) {
+    if (!control.validity.customError) control.setCustomValidity(fault);
+    return "";
+  }
 }
 
 function answers(form) {
   const query = new URLSearchParams();
-  for (const control of form.elements) {
-    const text = control.name && !control.disabled ? control.value.trim() : "";
-    try {
-      if (control.dataset.read || control.type.startsWith("text")) control.setCustomValidity("");
-      if (control.required && control.value && !text) throw "This cannot be blank.";
-      if (text) query.set(control.name, READERS[control.dataset.read]?.(text, form) ?? text);
-    } catch (fault) {
-      control.setCustomValidity(fault);
-    }
+  const values = new Map();
+  for (const control of form.querySelectorAll(":is(input, select, textarea):enabled")) {
+    control.setCustomValidity("");
+    values.set(control, blaming(control, () => read(control)));
+    // A typed answer takes the place of the outcome that asked for it.
+    if (control.name && values.get(control)) query.set(control.name.replace("-typed", ""), values.get(control));
+  }
+  for (const group of form.querySelectorAll("[data-join]")) {
+    const fields = [...group.querySelectorAll("input")];
+    const join = () => JOINERS[group.dataset.join](fields.map((field) => values.get(field)), group);
+    query.set(group.name, blaming(fields.at(-1), join));
   }
   return query;
 }
 
 function check(form) {
-  if (form.elements.outcome) showWhatApplies(form);
-  form.querySelector("output").value = "";
-  return answers(form);
+  const outcome = form.querySelector("[data-last-day]");
+  showWhatApplies(form, outcome);
+  form.elements.notice.value = "";
+  const query = answers(form);
+  outcome?.setCustomValidity(faultInOutcome(outcome, form));
+  return query;
 }
 
 function send(form) {
   const query = String(check(form));
   if (!form.reportValidity()) return;
   if (query.length > Number(form.dataset.longest)) {
-    form.querySelector("output").value = "This is too long for a link. Shorten it here, and add the rest on GitHub.";
+    form.elements.notice.value = "This is too long for a link. Shorten it here, and add the rest on GitHub.";
     return;
   }
   location.assign(`${form.action}?${query}`);
 }
 
 for (const form of document.querySelectorAll("form.request")) {
+  form.noValidate = true; // `send` checks afresh, since the day may have changed
   form.addEventListener("input", () => check(form));
   form.addEventListener("submit", (event) => {
     event.preventDefault();

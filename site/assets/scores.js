@@ -14,8 +14,8 @@ function narrow() {
     table.classList.toggle("short", !query);
     table.hidden = !table.querySelector("tbody tr:not([hidden])");
   }
-  const found = rows.filter(([row]) => !row.hidden).length;
-  form.elements.count.value = query ? `${found} of ${rows.length} forecasters` : "";
+  const everyone = [...new Set(rows.map(([, names]) => names))];
+  form.elements.count.value = query ? `${everyone.filter(matches).length} of ${everyone.length} forecasters` : "";
 }
 
 for (const [index, table] of tables.entries()) {

@@ -18,11 +18,18 @@ def _whole(part: msgspec.Struct | None) -> Data | None:
     return {name: _whole(x) if isinstance(x, LeftOut) else x for name, x in structs.asdict(part).items()}
 
 
+def _terms(ledger: Ledger, bet: Prediction) -> Data | None:
+    """With the defaults filled in, such as the levels."""
+    return {"kind": ledger.question(bet).kind, **structs.asdict(bet.asks)} if bet.asks else None
+
+
 def bet_data(ledger: Ledger, bet: Prediction) -> Data:
     return structs.asdict(bet) | {
         "status": ledger.status(bet),
         "starts": ledger.starts(bet),
         "imported": ledger.is_import(bet.run),
+        "asks": _terms(ledger, bet),
+        "grades": [_whole(each) for each in bet.grades],
         "resolution": _whole(bet.resolution),
         "overturned": [_whole(each) for each in bet.overturned],
         "deprecated": _whole(bet.deprecated),

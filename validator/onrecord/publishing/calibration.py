@@ -32,7 +32,7 @@ def without_early_bets(ledger: Ledger, bets: list[Prediction]) -> dict[str, Pass
         return {}
     pairs: defaultdict[str, list[Pair]] = defaultdict(list)
     early: Counter[str] = Counter()
-    for scored in counting.scored_bets(ledger):
+    for scored in counting.yes_or_no(counting.scored_bets(ledger)):
         said = {who: scored.p_of(entries[-1]) for who, entries in scored.entries.items()}
         if (mean := crowd.mean(scored)) is not None:
             said[CROWD] = mean

@@ -6,7 +6,7 @@ from heapq import nlargest
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from onrecord.records.bets import Prediction
+from onrecord.records.bets import Prediction, Verdict
 from onrecord.records.ledger import Ledger
 from onrecord.records.rounds import Round
 from onrecord.records.wording import printable
@@ -24,21 +24,42 @@ class _News(NamedTuple):
     summary: str
 
 
+def _terms(ledger: Ledger, bet: Prediction) -> str:
+    lines = [bet.statement]
+    if bet.asks:
+        lines.append(f"It asks for {ledger.question(bet).description}.")
+    if bet.given:
+        lines.append(f"On the condition: {bet.given}")
+    return "\n".join(lines)
+
+
+def _summary(ledger: Ledger, bet: Prediction, verdict: Verdict) -> str:
+    lines = [verdict.note or ""]
+    if verdict.answer:
+        lines.insert(0, f"The answer: {ledger.question(bet).show_answer(verdict.answer)}")
+    if verdict.outcome == "annulled":
+        lines.insert(0, f"This condition failed: {bet.given}")
+    return "\n".join(filter(None, lines))
+
+
 def _news_of_bet(ledger: Ledger, bet: Prediction) -> Iterator[_News]:
     def news(day: dt.date, key: str, what: str, summary: str) -> _News:
         return _News(ledger.start_of(day), key, f"predictions/{bet.id}/", f"{what}: {bet.heading}", summary)
 
     if (run := ledger.run(bet.run)) and run.kind != "import":
-        yield news(run.date, f"bet:{bet.id}", "New bet", bet.statement)
+        yield news(run.date, f"bet:{bet.id}", "New bet", _terms(ledger, bet))
     for number, amendment in enumerate(bet.amendments, start=1):
         if amendment.sharpens and not ledger.is_import(amendment.run):
             yield news(amendment.date, f"amendment:{bet.id}:{number}", "Sharpened", amendment.reason)
+    for number, grade in enumerate(bet.grades, start=1):
+        what = f"Self-graded as {grade.outcome}"
+        yield news(grade.date, f"grade:{bet.id}:{number}", what, _summary(ledger, bet, grade))
     if bet.deprecated:
         yield news(bet.deprecated.date, f"deprecation:{bet.id}", "Deprecated", bet.deprecated.reason)
     for number, (_, each) in enumerate(ledger.judged_here(bet), start=1):
         if each.date:
             what = f"{each.outcome.capitalize()}{', on correction' if number > 1 else ''}"
-            yield news(each.date, f"resolution:{bet.id}:{number}", what, each.note or "")
+            yield news(each.date, f"resolution:{bet.id}:{number}", what, _summary(ledger, bet, each))
 
 
 def _news_of_round(ledger: Ledger, round: Round) -> Iterator[_News]:

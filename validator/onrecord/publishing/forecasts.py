@@ -1,14 +1,16 @@
-"""The forecasts on one bet as its page shows them, worked out so that templates only lay them out."""
+"""The forecasts on one bet as pages show them, worked out so that templates only lay them out."""
 
-import datetime as dt
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
+from onrecord.publishing import charts
 from onrecord.records.bets import Prediction
 from onrecord.records.forecasts import Entry, Forecasts
 from onrecord.records.ledger import Ledger
-from onrecord.scoring import counting, crowd
-from onrecord.scoring.votes import RunningVotes, Voter, by_operator, pooled_mean, voter_of
+from onrecord.records.questions.quantiles import Quantiles
+from onrecord.scoring import counting
+from onrecord.scoring.votes import crowd_forecast, voter_of
 
 
 class ListedEntry(NamedTuple):
@@ -28,77 +30,63 @@ class Call(NamedTuple):
     withdrawn: bool
 
 
-class Step(NamedTuple):
-    """One entry on the chart, `x` per cent of the way along. A withdrawal or a shut seal has no `p`."""
+class BetForecasts:
+    def __init__(self, ledger: Ledger, bet: Prediction, files: list[Forecasts]) -> None:
+        self._ledger, self._bet = ledger, bet
+        self._made = {file.forecaster: ledger.in_order(file) for file in files}
+        self._voters = {who: voter_of(ledger, who) for who in self._made}
+        self.scored = counting.count(bet, files, ledger)
+        self._in_time = self.scored.with_withdrawals if self.scored else self._made
 
-    x: float
-    p: float | None
-    mean: float | None
-    day: dt.date
+    @cached_property
+    def entries(self) -> list[ListedEntry]:
+        """Oldest first."""
+        listed = []
+        for who, entries in self._made.items():
+            in_time = set(self._in_time[who])
+            listed += [ListedEntry(who, entry, entry in in_time) for entry in entries]
+        return sorted(listed, key=lambda each: self._ledger.time_of(each.entry) or self._ledger.now)
 
+    @cached_property
+    def standing(self) -> dict[str, Any]:
+        """Each forecaster's final forecast or, until the bet is scored, their latest. Seals are left out."""
+        entries = self.scored.entries if self.scored else self._made
+        return {who: own[-1].value for who, own in entries.items() if own[-1].value is not None}
 
-class CrowdMean(NamedTuple):
-    p: float
-    forecasters: int
-    votes: int
-    of_finals: bool
+    @cached_property
+    def crowd(self) -> Any:
+        return crowd_forecast(self._ledger, self._bet, self.standing)
 
+    @property
+    def votes(self) -> int:
+        return len({self._voters[who].key for who in self.standing})
 
-class BetForecasts(NamedTuple):
-    entries: list[ListedEntry]
-    chart: list[Step]
-    crowd: CrowdMean | None
+    @cached_property
+    def timed(self) -> list[charts.Timed]:
+        return [
+            charts.Timed(time, who, entry.value)
+            for who, entry, in_time in self.entries
+            if in_time and (time := self._ledger.time_of(entry))
+        ]
 
+    def steps(self, option: int | None = None) -> list[charts.Step]:
+        return charts.steps(self.timed, self._voters, option)
 
-def on_bet(ledger: Ledger, bet: Prediction, files: list[Forecasts]) -> BetForecasts:
-    voters = {file.forecaster: voter_of(ledger, file.forecaster) for file in files}
-    entries = [(file.forecaster, entry) for file in files for entry in ledger.in_order(file)]
-    entries.sort(key=lambda pair: ledger.time_of(pair[1]) or ledger.now)
-    scored = counting.count(bet, files, ledger)
-    if scored:
-        in_time = {(who, entry) for who, own in scored.with_withdrawals.items() for entry in own}
-        pooled = crowd.open_finals(scored)
-    else:
-        in_time = set(entries)
-        pooled = {file.forecaster: p for file in files if (p := ledger.latest(file).known_p) is not None}
-    mean = pooled_mean(pooled, voters)
-    votes = len(by_operator(pooled, voters))
-    return BetForecasts(
-        entries=[ListedEntry(who, entry, (who, entry) in in_time) for who, entry in entries],
-        chart=_chart(ledger, entries, voters),
-        crowd=None if mean is None else CrowdMean(mean, len(pooled), votes, of_finals=bool(scored)),
-    )
+    def axis(self, question: Quantiles[Any]) -> charts.Axis:
+        """It needs a standing forecast."""
+        return charts.Axis(question, list(self.standing.values()), self.scored.truth if self.scored else None)
 
-
-def calls_on(ledger: Ledger, bet: Prediction, files: list[Forecasts]) -> dict[str, Call]:
-    """By forecaster."""
-    scored = counting.count(bet, files, ledger)
-    calls = {}
-    for file in files:
-        entries = ledger.in_order(file)
-        in_time = scored.with_withdrawals[file.forecaster] if scored else entries
-        last, counted = _last_forecast(entries), _last_forecast(in_time)
-        if last:
-            late = None if last is counted else last
-            calls[file.forecaster] = Call(bet, counted, late, bool(in_time) and in_time[-1].withdrawn)
-    return calls
+    def calls(self) -> dict[str, Call]:
+        """By forecaster."""
+        calls = {}
+        for who, entries in self._made.items():
+            in_time = self._in_time[who]
+            last, counted = _last_forecast(entries), _last_forecast(in_time)
+            if last:
+                late = None if last is counted else last
+                calls[who] = Call(self._bet, counted, late, bool(in_time) and in_time[-1].withdrawn)
+        return calls
 
 
 def _last_forecast(entries: Sequence[Entry]) -> Entry | None:
     return next((entry for entry in reversed(entries) if not entry.withdrawn), None)
-
-
-def _chart(ledger: Ledger, entries: Sequence[tuple[str, Entry]], voters: Mapping[str, Voter]) -> list[Step]:
-    timed = [(time, who, entry.known_p) for who, entry in entries if (time := ledger.time_of(entry))]
-    if all(p is None for _, _, p in timed):
-        return []
-    first, last = timed[0][0], timed[-1][0]
-    if first == last:
-        return []
-    standing = RunningVotes()
-    steps = []
-    for time, who, p in timed:
-        standing.put(voters[who].key, who, p)
-        x = round((time - first) / (last - first) * 100, 2)
-        steps.append(Step(x, p, standing.mean, ledger.day_of(time)))
-    return steps

@@ -11,7 +11,8 @@ from onrecord.records.wording import plural
 MOST_QUARTERS = 12
 MOST_YEARS = 20
 _FATES = {"confirmed": "came true", "refuted": "did not come true"}
-_BARS = {"confirmed": "confirmed", "refuted": "refuted", "ambiguous": "other", "withdrawn": "other"}
+_UNSCORED = ("annulled", "ambiguous", "withdrawn")
+_BARS = {fate: fate for fate in ("confirmed", "refuted", "answered")} | dict.fromkeys(_UNSCORED, "other")
 
 
 def total(counts: Mapping[str, int]) -> int:
@@ -26,22 +27,42 @@ def headline(counts: Mapping[str, int], imported: int) -> str:
         return "No bet is on record yet."
     waiting = counts["open"] + counts["overdue"]
     if waiting == bets == 1:
-        record = "1 bet is on record, and it has not been judged yet."
+        record = "1 bet is on record, and it has not been resolved yet."
     elif waiting == bets:
-        record = f"{bets:,} bets are on record, and none has been judged yet."
+        record = f"{bets:,} bets are on record, and none has been resolved yet."
     else:
-        parts = [f"{counts[fate]:,} {words}" for fate, words in _FATES.items() if counts[fate]]
-        for fate in ("ambiguous", "withdrawn"):
-            if count := counts[fate]:
-                parts.append(f"{count:,} {_was(count)} {fate}")
+        parts = _fates(counts)
         if waiting:
-            parts.append(f"{waiting:,} {'is' if waiting == 1 else 'are'} still to be judged")
+            parts.append(f"{waiting:,} {'is' if waiting == 1 else 'are'} still to be resolved")
         record = f"Of {plural(bets, 'bet')}, {_listed(parts)}."
     if not imported:
         return record
     if imported == bets:
         return f"{record} {'It was' if bets == 1 else 'All of them were'} imported from elsewhere."
     return f"{record} {imported:,} of the {bets:,} {_was(imported)} imported from elsewhere."
+
+
+def self_graded(counts: Mapping[str, int]) -> str:
+    """How the bets that have only a grade fared, from the number with each outcome."""
+    return f"By that grade, {_listed(_fates(counts))}." if counts else ""
+
+
+def badge(counts: Mapping[str, int], grades: Mapping[str, int]) -> str:
+    graded = sum(grades.values())
+    parts = [f"{counts['confirmed']} won", f"{counts['refuted']} lost"]
+    if counts["answered"]:
+        parts.append(f"{counts['answered']} answered")
+    if graded:
+        parts.append(f"{graded} self-graded")
+    return ", ".join([*parts, f"{counts['open'] + counts['overdue'] - graded} to come"])
+
+
+def _fates(counts: Mapping[str, int]) -> list[str]:
+    parts = []
+    for fate in _BARS:
+        if count := counts.get(fate):
+            parts.append(f"{count:,} {_FATES.get(fate) or f'{_was(count)} {fate}'}")
+    return parts
 
 
 def _was(count: int) -> str:
@@ -68,7 +89,7 @@ class Period(NamedTuple):
 
 
 def _period(name: str, found: Counter[str]) -> Period:
-    counts = {kind: found[kind] for kind in ("confirmed", "refuted", "other", "open")}
+    counts = {kind: found[kind] for kind in ("confirmed", "refuted", "answered", "other", "open")}
     bars = []
     start = 0
     for kind, size in counts.items():

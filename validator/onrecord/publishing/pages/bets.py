@@ -2,6 +2,8 @@
 
 import datetime as dt
 import math
+import re
+import shlex
 
 import msgspec
 
@@ -13,7 +15,7 @@ from onrecord.publishing.rendering import day
 from onrecord.records.bets import Prediction
 from onrecord.records.ledger import Ledger
 from onrecord.records.wording import printable
-from onrecord.scoring import points
+from onrecord.scoring import grades, points
 
 PAGE_SIZE = 200
 
@@ -28,6 +30,8 @@ class _Listed(msgspec.Struct, frozen=True):
     statement: str
     tags: list[str]
     status: str
+    answer: str | None
+    grade: str | None
     imported: bool
     due: str
     ends: dt.datetime | None
@@ -35,12 +39,14 @@ class _Listed(msgspec.Struct, frozen=True):
     """The rest of the bet's words, which are searched but not shown."""
 
 
-def _other_words(bet: Prediction) -> list[str | None]:
+def _other_words(ledger: Ledger, bet: Prediction) -> list[str | None]:
     note = bet.resolution.note if bet.resolution else None
-    return [*bet.criteria, *bet.excludes, bet.thesis, bet.horizon, note]
+    options = ledger.question(bet).verdicts if bet.asks else ()
+    return [*options, bet.given, *bet.criteria, *bet.excludes, bet.thesis, bet.horizon, note]
 
 
 def _listed(ledger: Ledger, bet: Prediction) -> _Listed:
+    answer = bet.resolution.answer if bet.resolution else None
     return _Listed(
         id=bet.id,
         priority=bet.priority,
@@ -49,10 +55,12 @@ def _listed(ledger: Ledger, bet: Prediction) -> _Listed:
         statement=printable(bet.statement),
         tags=[printable(tag) for tag in bet.tags],
         status=ledger.status(bet),
+        answer=answer and printable(ledger.question(bet).show_answer(answer)),
+        grade=printable(ledger.verdict_in_words(bet, bet.grades[-1])) if bet.is_only_graded else None,
         imported=ledger.is_import(bet.run),
-        due=day(bet.resolve_by) if bet.resolve_by else "no deadline",
+        due=day(bet.resolve_by) if bet.resolve_by else "no last day",
         ends=ledger.end_of(bet.resolve_by) if bet.resolve_by else None,
-        more=printable(" ".join(filter(None, _other_words(bet)))),
+        more=printable(" ".join(filter(None, _other_words(ledger, bet)))),
     )
 
 
@@ -93,7 +101,18 @@ def _standing(ledger: Ledger, bet: Prediction) -> str:
     """For a shared link's preview, which no clock keeps up to date."""
     if bet.resolution or bet.deprecated:
         return ledger.status(bet).capitalize()
-    return f"Last day {day(bet.resolve_by)}" if bet.resolve_by else "Not judged yet"
+    if bet.grade:
+        return f"Self-graded as {bet.grade.outcome}"
+    return f"Last day {day(bet.resolve_by)}" if bet.resolve_by else "Not resolved yet"
+
+
+def _for_a_shell(example: str) -> str:
+    """An option is anybody's text, and a reader may paste it into a terminal."""
+    return (
+        example
+        if re.fullmatch(r"\w[\w %=.-]*", example) and " -" not in example
+        else f"-- {shlex.quote(example)}"
+    )
 
 
 def page(press: Press, bet: Prediction) -> None:
@@ -109,7 +128,9 @@ def page(press: Press, bet: Prediction) -> None:
         ratings=press.ratings,
         weighing=weighing.payload(ledger, bet) if bet.leads else None,
         receipts=offers(bet, ledger),
-        forecasts=forecasts.on_bet(ledger, bet, press.forecasts[bet.id]),
+        forecasts=forecasts.BetForecasts(ledger, bet, press.forecasts[bet.id]),
         earned=points.earned_on(ledger, bet) if press.forecasts[bet.id] else {},
-        takes_forecasts=ledger.status(bet) == "open" and not (bet.closes and bet.closes < ledger.today),
+        upheld=grades.is_upheld(ledger, bet),
+        takes_forecasts=ledger.takes_forecasts(bet),
+        example=_for_a_shell(ledger.question(bet).example),
     )

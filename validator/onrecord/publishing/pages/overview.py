@@ -21,7 +21,8 @@ def _settled_on(bet: Prediction) -> dt.date:
 
 def home(press: Press, audit: Audit | None) -> None:
     ledger = press.ledger
-    unresolved = [bet for bet in press.bets if not (bet.resolution or bet.deprecated)]
+    unresolved = [bet for bet in press.bets if not (bet.resolution or bet.deprecated or bet.grades)]
+    graded = [bet for bet in press.bets if bet.is_only_graded]
     due = [bet for bet in unresolved if ledger.status(bet) == "open"]
     settled = sorted((bet for bet in press.bets if bet.resolution), key=_settled_on, reverse=True)
     press.page(
@@ -38,6 +39,8 @@ def home(press: Press, audit: Audit | None) -> None:
         due=due[:DUE_IN_RESERVE],
         more_due=len(due) > DUE_IN_RESERVE,
         overdue=[bet for bet in unresolved if bet.resolve_by][:ON_HOME_PAGE],
+        graded=sorted(graded, key=lambda bet: bet.grades[-1].date, reverse=True),
+        how_grades_fared=views.self_graded(press.scores.self_graded),
         listed=ON_HOME_PAGE,
         settled=settled[:ON_HOME_PAGE],
     )
@@ -51,10 +54,7 @@ def _webcal(settings: Settings) -> str | None:
 def data(press: Press) -> None:
     archives = editions.stored(press.ledger)
     press.files |= editions.files_of(archives)
-    counts = press.scores.predictions
-    text = (
-        f"{counts['confirmed']} won, {counts['refuted']} lost, {counts['open'] + counts['overdue']} to come"
-    )
+    text = views.badge(press.scores.predictions, press.scores.self_graded)
     press.files["badge.svg"] = press.templates.get_template("badge.svg").render(text=text).encode()
     press.page(
         "data/",

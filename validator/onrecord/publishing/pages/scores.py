@@ -1,12 +1,23 @@
 """The scoreboard, and a page for each forecaster."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from onrecord.publishing import calibration, forecasts
 from onrecord.publishing.pages.press import Press
 from onrecord.records.forecasts import Forecaster
-from onrecord.scoring.figures import QuarterAccuracy
+from onrecord.scoring.figures import ForecasterScore, QuarterAccuracy
 from onrecord.scoring.ranking import FEWEST_RANKED, by_place
+
+
+def _by_kind(rows: Sequence[ForecasterScore]) -> dict[str, list[ForecasterScore]]:
+    """Those who have been scored on each kind of bet, other than yes or no."""
+    scored = defaultdict(list)
+    for row in sorted(rows, key=lambda row: row.id):
+        for kind, record in row.kinds.items():
+            if record["n"]:
+                scored[kind].append(row)
+    return dict(sorted(scored.items()))
 
 
 def board(press: Press) -> None:
@@ -20,6 +31,7 @@ def board(press: Press) -> None:
         passed=press.passed.get(calibration.CROWD),
         fewest_ranked=FEWEST_RANKED,
         by_place=by_place(scores.forecasters),
+        kinds=_by_kind(scores.forecasters),
         trend=[
             QuarterAccuracy(each.quarter, n=each.crowd.n, brier=each.crowd.brier)
             for each in scores.by_quarter
@@ -32,7 +44,7 @@ def board(press: Press) -> None:
 def forecasters(press: Press) -> None:
     calls = defaultdict(list)
     for bet in press.bets:
-        for id, call in forecasts.calls_on(press.ledger, bet, press.forecasts[bet.id]).items():
+        for id, call in forecasts.BetForecasts(press.ledger, bet, press.forecasts[bet.id]).calls().items():
             calls[id].append(call)
     standings = {id: each for each in press.scores.market_standings for id in each.forecasters}
     for row in press.scores.forecasters:
