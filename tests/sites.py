@@ -15,6 +15,7 @@ KINDS = (
     "rounds/1/",
     "rounds/4/",
     "scores/",
+    "scores/compare/",
     "forecasters/fictional-model/",
     "trust/",
     "data/",

@@ -13,7 +13,7 @@ from onrecord.publishing import views
 from onrecord.publishing.numbers import figure, percent, span
 from onrecord.records.bets import STATUSES, Prediction
 from servers import serving_folder
-from sites import words
+from sites import serious_faults, words
 
 
 def test_a_bet_ends_by_the_readers_clock_in_the_ledgers_zone(repo, page):
@@ -185,6 +185,28 @@ def test_the_scores_give_the_rounds_and_skill_against_the_crowd(repo):
     board = words(repo.build(), "scores")
     assert "0.010 +0.75" in board and "0.040 −3.00" in board
     assert "The model has won 1 round, and humanity has won 0." in board
+
+
+def test_one_operators_forecasters_are_compared_on_the_bets_that_they_share(repo, page):
+    early = "2027-02-01T00:00:00Z"
+    for number in range(11):
+        repo.bet(f"b{number}", run="first")
+        repo.forecast(f"b{number}", "sharp", "a-lab", p=0.9, at=early)
+        if number:
+            repo.forecast(f"b{number}", "blunt", "a-lab", p=0.6, at=early)
+            repo.forecast(f"b{number}", "erratic", "a-lab", p=1 if number < 10 else 0.6, at=early)
+        repo.resolve(f"b{number}")
+    page.set_viewport_size({"width": 320, "height": 640})
+    with serving_folder(repo.build()) as top:
+        page.goto(f"{top}/scores/")
+        page.get_by_role("link", name="side by side").click()
+        section = page.locator("article section")
+        expect(section).to_contain_text("10 settled bets in common. sharp operated by a-lab has the lowest loss, but")
+        cells = section.locator("td.number").all_text_contents()
+        assert cells[:3] == ["0.010", "0.010 to 0.010", "1"]
+        assert cells[12:15] == ["0.150", "0.150 to 0.150", "10, 0, 0"]
+        expect(section.locator("tr", has_text="too close to call")).to_contain_text(["erratic"])
+        assert serious_faults(page) == []
 
 
 def test_a_long_word_breaks_only_where_it_cannot_fit(repo, page):

@@ -44,6 +44,7 @@ def assemble(press: Press, await_others: Callable[[], tuple[Provenance, dict[str
     bets.table(press)
     rounds.pages(press)
     scores.board(press)
+    scores.comparison(press)
     scores.forecasters(press)
     declared = trust.declared(press)
     provenance, downloads = await_others()

@@ -6,8 +6,13 @@ from collections.abc import Sequence
 from onrecord.publishing import calibration, forecasts
 from onrecord.publishing.pages.press import Press
 from onrecord.records.forecasts import Forecaster
+from onrecord.scoring import comparing, counting
 from onrecord.scoring.figures import ForecasterScore, QuarterAccuracy
 from onrecord.scoring.ranking import FEWEST_RANKED, by_place
+
+
+MOST_LEAGUES = 10
+"""Each costs up to 190 resampled intervals."""
 
 
 def _by_kind(rows: Sequence[ForecasterScore]) -> dict[str, list[ForecasterScore]]:
@@ -38,6 +43,23 @@ def board(press: Press) -> None:
             if each.crowd.n
         ],
         by_tag=[(each.tag, each) for each in scores.by_tag],
+    )
+
+
+def comparison(press: Press) -> None:
+    ledger = press.ledger
+    bets = counting.scored_bets(ledger)
+    leagues = comparing.leagues(ledger, bets)
+    # The models and the maintainers come first, so that no number of strangers can push them off the page.
+    leagues.sort(key=lambda each: bool(each.operator and not ledger.settings.is_maintainer(each.operator)))
+    press.page(
+        "scores/compare/",
+        "compare",
+        title="Side by side",
+        about="Forecasters compared on the bets that all of them forecast.",
+        comparisons=[(each, comparing.compare(ledger, bets, each.ids)) for each in leagues[:MOST_LEAGUES]],
+        left_off=len(leagues[MOST_LEAGUES:]),
+        fewest_to_call=comparing.FEWEST_TO_CALL,
     )
 
 
