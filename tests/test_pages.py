@@ -116,6 +116,16 @@ def test_the_top_of_a_bet_says_what_was_changed_and_what_its_rating_means(repo):
     assert "The wording was" not in otter and "The ratings here run from 50 to 90." in otter
 
 
+def test_a_models_stance_on_evidence_is_labelled(repo):
+    leads = []
+    for stance, run in (("for", repo.work("a-lab", model="model-two")), ("against", repo.work("editor"))):
+        source = repo.source(f"src-{stance}", run, quote=f"A word {stance} it.")
+        leads.append({"source": source, "stance": stance, "bears_on": "The ferry is seen.", "run": run})
+        repo.touch("ferry", run, leads=leads)
+    support, _, against = words(repo.build(), "predictions/ferry").partition("A word against it.")
+    assert "stance model-labelled, by model-two" in support and "model-labelled" not in against
+
+
 def test_more_amendments_cost_no_more_passes_over_them(repo, monkeypatch):
     passes, versions = [], Prediction.versions
     monkeypatch.setattr(Prediction, "versions", lambda bet: passes.append(bet.id) or versions(bet))

@@ -127,6 +127,7 @@ def page(press: Press, bet: Prediction) -> None:
         history=history.of(bet),
         ratings=press.ratings,
         weighing=weighing.payload(ledger, bet) if bet.leads else None,
+        lead_runs={(lead.source, lead.stance, lead.bears_on): ledger.run(lead.run) for lead in bet.leads},
         receipts=offers(bet, ledger),
         forecasts=forecasts.BetForecasts(ledger, bet, press.forecasts[bet.id]),
         earned=points.earned_on(ledger, bet) if press.forecasts[bet.id] else {},
