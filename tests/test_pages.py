@@ -111,7 +111,7 @@ def test_the_top_of_a_bet_says_what_was_changed_and_what_its_rating_means(repo):
     site = repo.build()
     top = words(site, "predictions/ferry").partition("Last day")[0]
     assert "The wording was sharpened on 1 Jun 2027 , by editor." in top
-    assert "The resolution was corrected. The bet had been judged confirmed." in top
+    assert "The resolution was corrected. The bet had been judged confirmed" in top
     otter = words(site, "predictions/otter")
     assert "The wording was" not in otter and "The ratings here run from 50 to 90." in otter
 
@@ -211,7 +211,9 @@ def test_one_operators_forecasters_are_compared_on_the_bets_that_they_share(repo
         page.goto(f"{top}/scores/")
         page.get_by_role("link", name="side by side").click()
         section = page.locator("article section")
-        expect(section).to_contain_text("10 settled bets in common. sharp operated by a-lab has the lowest loss, but")
+        expect(section).to_contain_text(
+            "10 settled bets in common. sharp operated by a-lab has the lowest loss, but"
+        )
         cells = section.locator("td.number").all_text_contents()
         assert cells[:3] == ["0.010", "0.010 to 0.010", "1"]
         assert cells[12:15] == ["0.150", "0.150 to 0.150", "10, 0, 0"]

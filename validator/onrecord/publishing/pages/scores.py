@@ -10,7 +10,6 @@ from onrecord.scoring import comparing, counting
 from onrecord.scoring.figures import ForecasterScore, QuarterAccuracy
 from onrecord.scoring.ranking import FEWEST_RANKED, by_place
 
-
 MOST_LEAGUES = 10
 """Each costs up to 190 resampled intervals."""
 
