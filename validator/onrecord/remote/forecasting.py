@@ -52,6 +52,7 @@ def for_bet(bet: Prediction, ledger: Ledger, evidence: Sequence[Passage], sealed
         return Said(value, reply.reasoning.strip()[:LONGEST_LINE] or None)
 
     task += f" Only events from `starts` through `resolve_by` count. {question.prompt}"
+    task += " Shares must add up to 1, and the values in a list must never fall."
     lines.append(data_line(**terms, asks_for=question.description, schema=question.value_schema))
     example = '{"reasoning": "<a few sentences>", "forecast": <a value that fits `schema`>}'
     schema = {"reasoning": REASONING, "forecast": question.value_schema}
