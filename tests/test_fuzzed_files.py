@@ -4,6 +4,7 @@ import datetime as dt
 import io
 import re
 import zipfile
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +15,8 @@ from onrecord.editing.desk import Desk
 from onrecord.editing.edit import Edit
 from onrecord.engine.findings import Refused, errors_in
 from onrecord.errors import AtFault
+from onrecord.importers import lists
+from onrecord.importers.batch import Batch
 from onrecord.importers.items import read_item
 from onrecord.importers.uploads import Upload
 from onrecord.operations.importing import Import, import_file
@@ -154,3 +157,47 @@ def test_a_damaged_workbook(content, data):
 def test_any_statement_keeps_its_words(words, p):
     statement = " ".join(["The", *words, "too"])
     assert read_item(f"{statement}: {p}%") == {"question": statement, "probability": f"{p}%"}
+
+
+MARKUP = [
+    "[a]",
+    "#",
+    "|",
+    "*",
+    "_",
+    "`a`",
+    "<b>",
+    "\\",
+    "-",
+    "1.",
+    ">",
+    "(",
+    ")",
+    "~",
+    "=",
+    "&amp;",
+    "![a](b)",
+    "Rain",
+    "?",
+]
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["- ", "  - ", "1. ", ""]), st.lists(st.sampled_from(MARKUP), max_size=3)),
+        max_size=4,
+    )
+)
+def test_no_line_with_a_forecast_is_passed_over_in_silence(lines):
+    text = "".join(
+        f"{bullet}{' '.join(words)} falls: {n}%\n" for n, (bullet, words) in enumerate(lines, start=1)
+    )
+    batch = Batch("list")
+    rows = lists.rows_of(Upload("the-file", text.encode()), batch)
+    with suppress(AtFault):
+        batch.faults.require_none()
+        taken, noted = (
+            (row["probability"].removesuffix("%") for row in rows),
+            re.findall(r"\d", "".join(batch.notes)),
+        )
+        assert sorted(map(int, [*taken, *noted])) == list(range(1, len(lines) + 1))

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 import onrecord
-from kit import AFTER, Repo
+from kit import AFTER, ROOT, Repo
 from onrecord.importers.items import read_item
 from test_layouts import xlsx
 from transfer import bets, briers, imported, is_untouched, kinds
@@ -199,6 +199,23 @@ def test_a_text_file_with_no_markup(repo, take):
         "A fair": ["Town"],
         "A fete": ["Town"],
     }
+
+
+def test_a_comment_stays_hidden_and_brackets_define_no_link(repo, take):
+    take("- [redacted]: 50%\n<!--\n- A secret: 5%\n-->\n- Rain <!-- or so -->: 70%\n", tool="list")
+    assert sorted(bets(repo)) == ["Rain", "[redacted]"]
+
+
+def test_a_line_in_bold_is_a_heading(repo, take):
+    take("# My year\n\n**Wind and weather**\n\n- Rain: 5%\n\n**Town:**\n\n**A fair: 6%**\n", tool="list")
+    assert {text: bet["tags"] for text, bet in bets(repo).items()} == {
+        "Rain": ["Wind and weather"],
+        "A fair": ["Town"],
+    }
+
+
+def test_items_that_add_up_may_be_a_choice(take):
+    assert "end it with `?`" in take("- Mayor:\n  - Red: 60%\n  - Green: 40%\n", tool="list", code=1).stderr
 
 
 def test_a_struck_or_ticked_item_needs_a_word(repo, take):
@@ -433,3 +450,11 @@ def test_a_list_from_python(repo, tmp_path):
             edit.new_from(tmp_path / "list.md")
         assert edit.new_from(tmp_path / "list.md", resolve_by=dt.date(2027, 12, 31)) == ["rain", "snow"]
     assert said_by(bets(repo)["Snow"]) == [0.2]
+
+
+def test_the_manuals_examples(repo, enter, take):
+    manual = (ROOT / "docs" / "transfer.md").read_text(encoding="utf-8")
+    listed, long, wide = re.findall(r"```(?:markdown|csv)\n(.*?)```", manual, re.DOTALL)
+    assert "Took 5 new bets and 5 forecasts." in enter(listed, "--resolve-by", "end of 2029").stdout
+    assert "Took 2 questions, 2 resolutions, 2 forecasts" in take(long).stdout
+    assert "Took 2 questions, 2 resolutions, 4 forecasts" in take(wide, "--wide").stdout

@@ -12,12 +12,12 @@ from onrecord.importers.items import Cells, read_item
 from onrecord.importers.markdown import Block, Line
 from onrecord.importers.rows import Fields
 from onrecord.importers.uploads import Upload, plain
+from onrecord.records import typed
 from onrecord.records.fields import LONGEST_LINE
+from onrecord.records.questions.choice import ROUNDING
 
 MOST_NAMED = 20
 MOST_WRAPPED = 20
-_LABELS = 7
-"""The level of a heading that is only a line of text, which is below all six of Markdown's."""
 _EXAMPLES = (
     "`The pond freezes: 70%`, `Who wins? Red=50% Green=50%`, `Ferries in service (0 to 10): 2 3 5` "
     "or `The bridge opens: March 2027, June 2027, May 2028`"
@@ -114,7 +114,7 @@ class _Reader:
             if item.has_forecast:
                 yield self._row(item)
             elif _is_label(item.text, leads=index == 0 and is_list):
-                self._outline.enter(_LABELS, item.text)
+                self._outline.enter(markdown.LABEL, item.text)
             elif is_list or re.search(r"[:?] ?[<>~]?\d+ ?%?$", item.text):
                 self._unreadable(item)
             else:
@@ -132,10 +132,15 @@ class _Reader:
                     own = {x: child.cells.get(x, "") for x in ("probability", "outcome")}
                     cells = item.cells | own | {"option": child.cells["question"]}
                     yield self._row(_Item(child.line, child.text, cells), above)
+            elif shares[1:] and shares == item.children and _add_up(shares):
+                self.batch.faults.add(
+                    f"{self._place(item.line)}: the items in `{item.text[:80]}` add up to 100%. If they are "
+                    "the options of one choice, end it with `?`. If they are not, make it a heading with `#`."
+                )
             elif _holds_forecast(item):
                 yield from self._branches(item.children, (*above, item.cells["question"]))
             elif _is_label(item.text, leads=False):
-                self._outline.enter(_LABELS, item.text)
+                self._outline.enter(markdown.LABEL, item.text)
             elif item.text:
                 self._unreadable(item)
 
@@ -150,6 +155,13 @@ class _Reader:
         self.batch.faults.add(
             f"{self._place(item.line)}: `{item.text[:80]}` {cause}.", f"Write, say, {_EXAMPLES}."
         )
+
+
+def _add_up(items: list[_Item]) -> bool:
+    try:
+        return abs(sum(typed.probability(item.cells["probability"]) for item in items) - 1) <= ROUNDING
+    except ValueError:
+        return False
 
 
 def _holds_forecast(item: _Item) -> bool:

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 LARGEST_DOCUMENT = 2 * 2**20
+LABEL = 7
+"""The level of a heading that is only a line of text, which is below all six of Markdown's."""
+_ALL_BOLD = re.compile(r"\*\*[^*\n]{1,60}\*\*:?")
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _FRONT_MATTER = re.compile(r"---\r?\n\w+:.*?\n---\r?\n", re.DOTALL)
 
 
@@ -73,15 +77,22 @@ def parts_of(name: str, text: str) -> list[Block | Grid]:
         )
     front = found[0] if (found := _FRONT_MATTER.match(text)) else ""
     # Markdown would turn a NUL into a character that looks like text.
-    return list(_parts(text.removeprefix(front).replace("\0", ""), 1 + front.count("\n")))
+    return list(_parts(_uncommented(text.removeprefix(front).replace("\0", "")), 1 + front.count("\n")))
+
+
+def _uncommented(text: str) -> str:
+    """What the author hid from readers is not published. The lines keep their numbers."""
+    body, end, rest = text.rpartition("-->")
+    return _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), body + end) + rest
 
 
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt  # slow to load, and a CSV file does without it
 
-    # In a text file, an indented line is no code, and `<50` opens no tag.
-    return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("code")
+    # In a text file, an indented line is no code, `<50` opens no tag, and `[secret]: 50%` defines no link.
+    parser = MarkdownIt("commonmark", {"html": False})
+    return parser.enable(["table", "strikethrough"]).disable(["code", "reference"])
 
 
 def _parts(text: str, first_line: int, fenced: bool = False) -> Iterator[Block | Grid]:
@@ -93,6 +104,8 @@ def _parts(text: str, first_line: int, fenced: bool = False) -> Iterator[Block |
                 depth, bulleted = depth + token.nesting, token.nesting > 0
             case "heading_open":
                 yield Block(_lines(following, number), level=int(token.tag[1]))
+            case "paragraph_open" if not depth and _ALL_BOLD.fullmatch(following.content):
+                yield Block(_lines(following, number), level=LABEL)
             case "paragraph_open":
                 yield Block(_lines(following, number), depth=depth, bulleted=bulleted)
                 bulleted = False
