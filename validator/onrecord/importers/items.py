@@ -10,10 +10,12 @@ Cells = dict[str, str]
 _MOST_TRIED = 10
 """Of the places near an item's start, and near its end, at which its forecast may begin."""
 
+# `3) [x] `: a bullet or a number that Markdown has not taken off, and a box.
 _MARKER = re.compile(r"(?:[•◦▪‣·–—] ?|[-*+] |\(?\d{1,3}[.)] )?(?:\[(?P<box>[ xX]?)\] )?")
 _TICK = re.compile(rf"([{''.join(TICKS_AND_CROSSES)}])\ufe0f? ?")
 _BRACKETS = re.compile(r" ?(?:\(([^()]{3,400})\)|\[([^\[\]]{3,400})\])")
 _AMOUNT = r"[-−]?[$€£¥]?\d[\d.,]*(?:[kKMB]\b|bn\b| (?:thousand|[mb]illion|trillion))?"
+# What may stand in brackets. Each group is named after its field.
 _TERMS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -23,18 +25,22 @@ _TERMS = [
         r"levels:? (?P<levels>[\d.%, ]+)",
     )
 ]
+# `70%`, `~70 percent likely` or `0.7`. A whole number alone is as likely to be part of the statement.
 _CHANCE = r"[~≈]?(?P<p>\d*[.,]?\d+ ?(?:%|per ?cent\b)|0?[.,]\d+\b|1\.0+\b)(?: (?:chance|likely|confiden\w+))?"
+# `70%: The pond freezes`, but not `70% of voters turn out`.
 _CHANCE_FIRST = re.compile(rf"[\[(]?{_CHANCE}(?:[\])]:? |(?: that|:| [-–—]) | (?=[A-Z]))(?P<rest>.+)")
 _CHANCE_THEN = re.compile(rf"{_CHANCE}[\])]?(?P<rest>(?:[^\w%].*)?)")
 # `2 - 3%` is a span, and `1,5%` one number, so neither is a statement and its forecast.
 _SEPARATOR = re.compile(
     r": |(?<!\d):|(?<=\?) |(?<!\b\d)(?<!\b\d\d)(?: [-–]{1,2} | ?— ?)|[,;.] | [|@=] ?| [(\[]"
 )
+# Where a row of numbers or dates ends, as in `2 3 5 -> 4`.
 _BEFORE_VERDICT = re.compile(
     r" ?(?:->|=>|→|—) ?| [-–] (?!\d+ [-–])| [(\[]|,? (?=by |(?:answer|actual|result)\b)"
 )
 _LABEL = re.compile(r"(?:outcome|result|answer|actual|verdict|resolved)\b:? ?", re.IGNORECASE)
 _CONDITION = re.compile(r"(?:if|given(?: that)?) (.+)", re.IGNORECASE)
+# `It thaws by May 2028`, but not `Red wins by 3000`.
 _STATED_DEADLINE = re.compile(r".*\bby (?!(?!20)\d{4}\W*$)(.{3,40}\d)\W*")
 
 

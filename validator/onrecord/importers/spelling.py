@@ -17,6 +17,7 @@ from onrecord.records.questions.quantiles import USUAL_LEVELS
 
 _SHARE = r"\d*[.,]?\d+ ?%?"
 _NAME = r"[^\s=:?,;%][^=:?%]{0,200}?"
+# `Red=50%`, `Red: 50%` and `Red 50%`. One forecast keeps to one spelling.
 _PAIRS = (
     re.compile(rf"({_NAME}) ?= ?({_SHARE})(?:[ ,;/]+|$)"),
     *(
