@@ -116,6 +116,43 @@ def test_the_top_of_a_bet_says_what_was_changed_and_what_its_rating_means(repo):
     assert "The wording was" not in otter and "The ratings here run from 50 to 90." in otter
 
 
+def test_each_warning_is_marked_at_the_top_of_the_bet(repo, page):
+    for id in ("snow", "hail", "rain", "plain"):
+        repo.bet(id, run="first")
+    repo.merge()
+    repo.resolve("ferry", "ambiguous", criterion=1)
+    repo.resolve("otter")
+    repo.resolve("otter", "withdrawn", by="third")
+    repo.amend("tram", by="stranger", thesis="I am a fool.")
+    repo.forecast("snow", by="oracle", operator="checker", at="2027-05-01T00:00:00Z")
+    repo.resolve("snow")
+    repo.patch("sources/src-snow-checker", published="2027-04-01")
+    repo.patch("predictions/rain", title="A foolish bet")
+    repo.resolve("plain")
+    repo.now = "2027-12-30T12:00:00Z"
+    repo.deprecate("clock")
+    repo.amend("hail", statement="The hail will come soon.")
+    repo.amend("hail", statement="The hail will come twice.")
+    commit = repo.merge()
+    expected = {
+        "ferry": ["called ambiguous before its last day"],
+        "otter": ["The resolution was corrected", "A correction withdrew the bet"],
+        "tram": ["The thesis was changed by stranger"],
+        "snow": ["forecasts made since then still count", "on this bet as oracle operated by checker"],
+        "clock": ["This deprecation came in the last tenth"],
+        "hail": ["sharpened 2 times", "This sharpening came in the last tenth"],
+        "rain": [f"The title changed after the bet was merged, in commit {commit[:12]}"],
+        "plain": [],
+    }
+    with serving_folder(repo.build()) as top:
+        for id, notices in expected.items():
+            page.goto(f"{top}/predictions/{id}/")
+            expect(page.locator(".notices li")).to_have_count(len(notices))
+            expect(page.locator(".notices li")).to_contain_text(notices)
+            for link in page.locator(".notices a[href^='#']").all():
+                expect(page.locator(link.get_attribute("href"))).to_be_visible()
+
+
 def test_a_models_stance_on_evidence_is_labelled(repo):
     leads = []
     for stance, run in (("for", repo.work("a-lab", model="model-two")), ("against", repo.work("editor"))):

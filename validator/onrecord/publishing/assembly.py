@@ -49,6 +49,7 @@ def assemble(press: Press, await_others: Callable[[], tuple[Provenance, dict[str
     declared = trust.declared(press)
     provenance, downloads = await_others()
     press.files |= downloads
+    bets.mark_relabelled(press, provenance.audit)
     overview.home(press, provenance.audit)
     trust.page(press, provenance.audit, declared)
     overview.data(press)

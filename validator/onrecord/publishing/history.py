@@ -1,41 +1,39 @@
 """What was done to a bet after it was written, and by whom."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 from onrecord.records.bets import Amendment, Prediction
-
-
-class Revision(NamedTuple):
-    amendment: Amendment
-    changes: list[tuple[str, str, str]]
-    """Each field that it changed, with its text before and after."""
+from onrecord.records.ledger import Ledger
+from onrecord.rules.cautions import marks
 
 
 class History(NamedTuple):
-    revisions: list[Revision]
+    revisions: list[tuple[Amendment, list[tuple[str, str, str]]]]
+    """Each amendment, with each field that it changed and the field's text before and after."""
     sharpenings: list[Amendment]
     first_thesis: str | None
     """The only one that is sure to be the author's."""
     thesis_change: Amendment | None
     """The amendment that left the thesis as it is now, if that differs from the first."""
     thesis_changed_after_verdict: bool
+    cautions: dict[str, str]
+    """Each warning about an act, as a sentence, with the bet's key under which that act stands."""
 
 
-def of(bet: Prediction) -> History:
-    versions = bet.versions()
-    revisions = [
-        Revision(amendment, [(name, old.text_of(name), new.text_of(name)) for name in amendment.was.values])
-        for amendment, (old, new) in zip(bet.amendments, pairwise(versions), strict=True)
-    ]
-    first_thesis = versions[0].thesis
+def of(bet: Prediction, ledger: Ledger) -> History:
+    first_thesis = bet.versions()[0].thesis
     rewrites = [each for each in bet.amendments if "thesis" in each.was.values]
     change = rewrites[-1] if bet.thesis != first_thesis else None
     judged = [each.date for _, each in bet.resolutions() if each.date]
     return History(
-        revisions=revisions,
+        revisions=list(zip(bet.amendments, bet.differences(), strict=True)),
         sharpenings=[each for each in bet.amendments if each.sharpens],
         first_thesis=first_thesis,
         thesis_change=change,
         thesis_changed_after_verdict=bool(change and judged and change.date > judged[0]),
+        cautions={_sentence(mark.message): str(mark.at[0]) for mark in marks(bet, ledger)},
     )
+
+
+def _sentence(clause: str) -> str:
+    return f"{clause[:1].upper()}{clause[1:]}."

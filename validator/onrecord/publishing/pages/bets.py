@@ -4,9 +4,11 @@ import datetime as dt
 import math
 import re
 import shlex
+from collections.abc import Sequence
 
 import msgspec
 
+from onrecord.engine.audit import Audit, Relabelling
 from onrecord.proofs import weighing
 from onrecord.publishing import forecasts, history, views
 from onrecord.publishing.downloads import offers
@@ -115,7 +117,7 @@ def _for_a_shell(example: str) -> str:
     )
 
 
-def page(press: Press, bet: Prediction) -> None:
+def page(press: Press, bet: Prediction, relabellings: Sequence[Relabelling] = ()) -> None:
     ledger = press.ledger
     press.page(
         f"predictions/{bet.id}/",
@@ -124,7 +126,8 @@ def page(press: Press, bet: Prediction) -> None:
         about=f"{_standing(ledger, bet)}: {bet.statement}",
         script="forms",
         bet=bet,
-        history=history.of(bet),
+        history=history.of(bet, ledger),
+        relabellings=relabellings,
         ratings=press.ratings,
         weighing=weighing.payload(ledger, bet) if bet.leads else None,
         lead_runs={(lead.source, lead.stance, lead.bears_on): ledger.run(lead.run) for lead in bet.leads},
@@ -135,3 +138,10 @@ def page(press: Press, bet: Prediction) -> None:
         takes_forecasts=ledger.takes_forecasts(bet),
         example=_for_a_shell(ledger.question(bet).example),
     )
+
+
+def mark_relabelled(press: Press, audit: Audit | None) -> None:
+    """Only history shows that a title was changed. So that no page waits for it, these few are made again."""
+    for id, relabellings in audit.relabellings.items() if audit else ():
+        if bet := press.ledger.get(Prediction, id):
+            page(press, bet, relabellings)
