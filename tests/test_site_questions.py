@@ -121,8 +121,8 @@ def test_a_grade_is_labelled_and_stands_beside_its_resolution(settled):
     assert tram.startswith("overdue self-graded as refuted")
     author = words(settled, "forecasters/author")
     assert (
-        "have only a grade 2 of those are void 1 are overdue and ungraded 2 "
-        "grades confirmed by others 1 grades contradicted 1"
+        "with only a grade 2 void, among those 1 overdue and ungraded 2 "
+        "since confirmed by others 1 since contradicted by others 1"
     ) in author
     assert "The self-graded Brier score is 0.247 , on 3 yes-or-no bets" in author
     assert "Brier 0.325" in author
@@ -170,6 +170,17 @@ def test_the_home_page_of_a_ledger_with_only_grades(repo):
     assert "none has been resolved yet. Self-graded 3 bets have only their author's own grade" in home
     assert "By that grade, 2 came true and 1 did not come true." in home
     assert "Waiting to be resolved" in home and home.count("Resolve it") == 1
+
+
+def test_a_self_graded_answer_is_drawn_and_a_forecast_after_it_is_not_the_authors_call(repo):
+    repo.bet("weight", run="first", asks=NUMBER)
+    forecast(repo, "weight", "author", 1, quantiles=[2, 3, 5])
+    repo.grade("weight", "answered", answer="9")
+    repo.forecast("weight", "author", quantiles=[9, 9, 9])
+    site = repo.build()
+    bet, author = words(site, "predictions/weight"), words(site, "forecasters/author")
+    assert "The self-graded answer 9 kg" in bet and "holds the answer" not in bet
+    assert "9 kg at 90% came too late to count. 2 kg at 10%" in author
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from onrecord.publishing import charts
 from onrecord.records.bets import Prediction
-from onrecord.records.forecasts import Entry, Forecasts
+from onrecord.records.forecasts import Entry, Forecaster, Forecasts
 from onrecord.records.ledger import Ledger
 from onrecord.records.questions.quantiles import Quantiles
 from onrecord.scoring import counting
@@ -36,6 +36,8 @@ class BetForecasts:
         self._made = {file.forecaster: ledger.in_order(file) for file in files}
         self._voters = {who: voter_of(ledger, who) for who in self._made}
         self.scored = counting.count(bet, files, ledger)
+        self.graded = counting.count(bet, files, ledger, bet.grade) if bet.is_only_graded else None
+        """The bet as its author's grade would score it."""
         self._in_time = self.scored.with_withdrawals if self.scored else self._made
 
     @cached_property
@@ -74,18 +76,25 @@ class BetForecasts:
 
     def axis(self, question: Quantiles[Any]) -> charts.Axis:
         """It needs a standing forecast."""
-        return charts.Axis(question, list(self.standing.values()), self.scored.truth if self.scored else None)
+        settled = self.scored or self.graded
+        return charts.Axis(question, list(self.standing.values()), settled.truth if settled else None)
 
     def calls(self) -> dict[str, Call]:
         """By forecaster."""
         calls = {}
         for who, entries in self._made.items():
             in_time = self._in_time[who]
+            if self.graded and self._is_authors(who):  # as in their self-graded figures
+                in_time = self.graded.with_withdrawals[who]
             last, counted = _last_forecast(entries), _last_forecast(in_time)
             if last:
                 late = None if last is counted else last
                 calls[who] = Call(self._bet, counted, late, bool(in_time) and in_time[-1].withdrawn)
         return calls
+
+    def _is_authors(self, id: str) -> bool:
+        who = self._ledger.get(Forecaster, id)
+        return who is not None and self._ledger.is_author(self._bet, who.operator)
 
 
 def _last_forecast(entries: Sequence[Entry]) -> Entry | None:

@@ -31,7 +31,7 @@ def board(press: Press) -> None:
         "scores",
         title="Scores",
         about="Who saw it coming: points, calibration and market standings.",
-        script="scores" if scores.forecasters else "",
+        script="scores" if scores.forecasters[1:] else "",
         passed=press.passed.get(calibration.CROWD),
         fewest_ranked=FEWEST_RANKED,
         by_place=by_place(scores.forecasters),
