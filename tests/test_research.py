@@ -316,9 +316,9 @@ def test_the_limits(repo, serve):
     assert (len(web.searches), web.fetched, payload["complete"]) == (2, ["/notice"], False)
     assert ["limit of 3" in (x["skipped"] or "") for x in payload["searches"]] == [False, False, True, True]
 
-    slow = Web(serve, {serve(lambda _: time.sleep(8) or ""): None, **PAGES})
-    late, *prompt = found(repo, slow.env(), "--seconds", 3)["pages"]
-    assert "limit of 3 seconds" in late["failure"] and all(x["sha256"] for x in prompt)
+    slow = Web(serve, {serve(lambda _: time.sleep(20) or ""): None, **PAGES})
+    late, *prompt = found(repo, slow.env(), "--seconds", 6)["pages"]
+    assert "limit of 6 seconds" in late["failure"] and all(x["sha256"] for x in prompt)
 
 
 def test_pages_are_fetched_several_at_a_time(repo, serve):
