@@ -1,4 +1,5 @@
-# What `onrecord demo` plays. All of it is invented. `due` and `day` count days from today.
+# What `onrecord demo` plays. All of it is invented. `due`, `day` and a number in braces count days from
+# today. `said` holds each forecaster's forecast on a bet that is not yes or no.
 title: What will happen in Exampleton, a fictional town
 bets:
   - id: ferry
@@ -155,6 +156,59 @@ bets:
     tag: council
     due: 200
     defective: true
+  - id: ferry-colour
+    title: The ferry's new colour
+    statement: Which colour will the ferry be painted?
+    criterion: The harbour office names the colour of the hull.
+    thesis: The old hands want it red again.
+    priority: 40
+    tag: transport
+    due: -55
+    flags: --option Red --option Green --option Neither
+    said: [50% 30% 20%, 20% 70% 10%, 30% 20% 50%, 35% 50% 15%]
+    answer: Green
+    quote: The ferry came off the slip in the green of the town's flag.
+  - id: regatta
+    title: Boats at the regatta
+    statement: How many boats will start the regatta?
+    criterion: The rowing club's results list the boats that started.
+    thesis: Two more clubs have been invited.
+    priority: 55
+    tag: council
+    due: -85
+    flags: --number 0 120 --unit boats
+    said: [35 52 70, 60 80 110, 15 30 45, 30 48 90]
+    answer: 57
+    quote: Fifty-seven boats started, the most since the flood.
+  - id: first-swallow
+    title: The first swallow
+    statement: When will the first swallow be seen at the mill?
+    criterion: The nature club's log has a dated sighting at the mill.
+    thesis: They have come earlier each year.
+    priority: 60
+    tag: nature
+    due: 90
+    flags: --date
+    said: ["{10} {30} {55}", "{2} {12} {25}", "{40} {70} later", "{15} {35} {80}"]
+  - id: skate-park
+    title: A skate park, if the grant comes
+    statement: A skate park will open on the old gasworks.
+    criterion: The council announces that the park is open.
+    thesis: The plans are drawn, and only the money is missing.
+    priority: 45
+    tag: council
+    due: -115
+    flags: --given "The county awards the grant."
+    outcome: annulled
+    quote: The county has turned down the grant for the gasworks.
+  - id: pond
+    title: The pond freezes
+    statement: The mill pond will freeze from bank to bank.
+    criterion: The nature club's log records ice across the whole pond.
+    thesis: It has frozen in three of the last four winters.
+    priority: 65
+    tag: nature
+    due: -25
 forecasters:
   - bias: 0
     noise: 0.16
@@ -222,3 +276,9 @@ steps:
   - day: -2
     why: Forecast on salmon
     run: forecast salmon 30% --note "The survey changed my mind." --operator demo-teacher
+  - day: -20
+    why: Grade pond
+    run: grade pond --outcome refuted --note "There was never more than a rim of ice."
+  - day: -1
+    why: Withdraw a forecast on station
+    run: forecast station --withdraw --note "I no longer follow the railway." --operator demo-sceptic

@@ -4,6 +4,7 @@ import datetime as dt
 import io
 import os
 import random
+import re
 import shlex
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
@@ -83,7 +84,7 @@ class Tour:
                     partial(self.forecasts, bet),
                 )
             )
-            if "outcome" in bet and bet is not self.last:
+            if "quote" in bet and bet is not self.last:
                 events.append((bet["due"] + 1, f"Resolve {bet['id']}", partial(self.resolve, bet)))
         for number, round in enumerate(self.story["rounds"], start=1):
             events.append((round["day"], f"Open round {number}", partial(self.open_round, round)))
@@ -103,14 +104,17 @@ class Tour:
                 f"--{name}={bet[name]}"
                 for name in ("title", "statement", "criterion", "thesis", "priority", "tag")
             ]
+            flags += shlex.split(bet.get("flags", ""))
             self.run("new", bet["id"], *flags, "--resolve-by", self.date(bet["due"]))
 
     def forecasts(self, bet: Data) -> None:
         truth = {"confirmed": 0.72, "refuted": 0.33}.get(bet.get("outcome", ""), 0.5)
-        for who in self.story["forecasters"] if not bet.get("defective") else ():
+        for number, who in enumerate(self.story["forecasters"] if not bet.get("defective") else ()):
             self.day += self.chance.randint(1, 4)
             percent = min(97, max(3, round(100 * self.chance.gauss(truth + who["bias"], who["noise"]))))
-            self.run("forecast", bet["id"], f"{percent}%", *shlex.split(who["flags"]))
+            said = bet["said"][number] if "said" in bet else f"{percent}%"
+            dated = re.sub(r"\{(\d+)\}", lambda days: self.date(int(days[1])), said)
+            self.run("forecast", bet["id"], dated, *shlex.split(who["flags"]))
 
     def resolve(self, bet: Data) -> None:
         source = [
@@ -129,9 +133,8 @@ class Tour:
             "--offline",
         ]
         note = "I read the Gazette's report against the criterion."
-        self.run(
-            "resolve", bet["id"], "--outcome", bet["outcome"], "--note", note, *source, "--operator", CHECKER
-        )
+        verdict = ("--answer", bet["answer"]) if "answer" in bet else ("--outcome", bet["outcome"])
+        self.run("resolve", bet["id"], *verdict, "--note", note, *source, "--operator", CHECKER)
 
     def open_round(self, round: Data) -> None:
         opens = self.now + dt.timedelta(days=self.day, hours=1)
