@@ -21,8 +21,9 @@ lint: .venv/dev
 bench: .venv/dev
 	$(BIN)/python benchmarks/run.py $(ROWS)
 
-generated: .venv/base
+generated: .venv/test
 	$(BIN)/python docs/generate.py
+	$(BIN)/python docs/generate_rules.py
 
 lock: .venv/dev
 	$(BIN)/uv pip compile --quiet --universal --all-extras --no-header --no-annotate --python-version 3.11 \

@@ -9,7 +9,6 @@ import click
 from onrecord.cli import main
 from onrecord.editing.scaffold import issue_forms
 from onrecord.records.layout import KINDS, schema_of
-from onrecord.reports.reference import rule_reference
 
 ROOT = Path(__file__).parents[1]
 
@@ -41,7 +40,6 @@ def generated() -> dict[str, str]:
             for name, kind in KINDS.items()
         },
         **{path: content.decode() for path, content in issue_forms().items()},
-        "docs/rules.md": rule_reference(),
         "docs/commands.md": "\n".join([heading, *commands(main, click.Context(main, info_name="onrecord"))])
         + "\n",
     }

@@ -60,8 +60,9 @@ def test_what_a_stored_key_locked_still_opens(stored):
     assert holds(stored.read("rounds/2")["result"], json.loads((STORED / "expected/result.json").read_text()))
 
 
-def test_generated_files_are_current():
-    for path, text in runpy.run_path(str(ROOT / "docs/generate.py"))["generated"]().items():
+@pytest.mark.parametrize("script", ["generate.py", "generate_rules.py"])
+def test_generated_files_are_current(script):
+    for path, text in runpy.run_path(str(ROOT / "docs" / script))["generated"]().items():
         assert (ROOT / path).read_text() == text, f"run `make generated`: {path} is stale"
 
 
