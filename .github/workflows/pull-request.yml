@@ -39,17 +39,15 @@ jobs:
       - name: Judge the change
         env:
           GITHUB_TOKEN: ${{ github.token }}
-        run: |
-          export GITHUB_STEP_SUMMARY="$RUNNER_TEMP/summary.md"
+        run: >-
+          GITHUB_STEP_SUMMARY="$RUNNER_TEMP/summary.md"
           python -I -m onrecord check --base "$GITHUB_SHA^1" --head "$GITHUB_SHA"
       - name: Look for the quotes on their pages
         continue-on-error: true
         timeout-minutes: 5
-        run: |
-          export GITHUB_STEP_SUMMARY="$RUNNER_TEMP/summary.md"
+        run: >-
+          GITHUB_STEP_SUMMARY="$RUNNER_TEMP/summary.md"
           python -I -m onrecord source check --base "$GITHUB_SHA^1" --head "$GITHUB_SHA"
       - name: Show the summary
         if: always()
-        run: |
-          touch "$RUNNER_TEMP/summary.md"
-          cat "$RUNNER_TEMP/summary.md" >> "$GITHUB_STEP_SUMMARY"
+        run: cat "$RUNNER_TEMP/summary.md" >> "$GITHUB_STEP_SUMMARY"

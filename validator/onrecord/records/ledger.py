@@ -245,6 +245,15 @@ class Ledger:
         found = (self.get(Forecaster, file.forecaster) for file in self.forecasts_on(bet))
         return [who for who in found if who]
 
+    def named(self, forecaster: str) -> str:
+        """A forecaster's id, with who is behind it unless the id says so itself."""
+        who = self.get(Forecaster, forecaster)
+        if who and who.is_imported:
+            return f"{forecaster} (imported)"
+        if who and who.operator and who.operator.lower() != forecaster:
+            return f"{forecaster} (operated by {who.operator})"
+        return forecaster
+
     def takes_forecasts(self, bet: Prediction) -> bool:
         return self.status(bet) == "open" and not (bet.closes and bet.closes < self.today)
 

@@ -26,7 +26,6 @@ from onrecord.records.rounds import Round
 from onrecord.records.settings import Settings
 from onrecord.records.wording import plural
 from onrecord.reports.safety import in_markdown as text
-from onrecord.reports.story import named
 from onrecord.scoring.hindsight import cut_off
 from onrecord.scoring.points import earned_on
 
@@ -137,7 +136,7 @@ def _resolution(change: Change, bet: Prediction, resolution: Resolution) -> Iter
         yield "Self-graded", text(ledger.verdict_in_words(bet, bet.grade))
     yield from _verdict(ledger, bet, resolution)
     if lost := list(cut_off(ledger, bet, resolution).items()):
-        whose = [f"{count} by {named(ledger, who)}" for who, count in lost[:MOST_ROWS]]
+        whose = [f"{count} by {ledger.named(who)}" for who, count in lost[:MOST_ROWS]]
         yield "Forecasts cut off", text("\n".join(whose))
     old = change.target.get(Prediction, bet.id)
     was, now = earned_on(change.target, old) if old else {}, earned_on(ledger, bet)
@@ -182,7 +181,7 @@ def _forecasts(change: Change) -> Iterator[Row]:
                 said = f"{'' if is_new else 'reveals '}<b>{text(ledger.entry_in_words(bet, entry))}</b>"
                 note = (entry.reveal or entry).note
                 when = f"dated {entry.at.isoformat(' ', 'minutes')}" if entry.at else "undated"
-                who = text(named(ledger, file.forecaster))
+                who = text(ledger.named(file.forecaster))
                 yield bet.id, f"{who}: {said}, {when}" + (f"<br>{text(note)}" if note else "")
 
 

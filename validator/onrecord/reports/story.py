@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from textwrap import indent
 
 from onrecord.records.bets import Grade, Prediction, Source, Verdict
-from onrecord.records.forecasts import Forecaster
 from onrecord.records.ledger import Ledger
 from onrecord.rules.cautions import marks
 
@@ -48,23 +47,13 @@ def story(ledger: Ledger, bet: Prediction) -> str:
         lines.append("\nLatest forecasts:")
         for file in files:
             said = ledger.entry_in_words(bet, ledger.latest(file))
-            lines.append(f"  {named(ledger, file.forecaster)}: {said}")
+            lines.append(f"  {ledger.named(file.forecaster)}: {said}")
     return "\n".join(lines)
 
 
 def _by(ledger: Ledger, run_id: str) -> str:
     run = ledger.run(run_id)
     return f"{'an import by ' if run.kind == 'import' else ''}{run.byline}" if run else "a missing run"
-
-
-def named(ledger: Ledger, forecaster: str) -> str:
-    """A forecaster's id, with who is behind it unless the id says so itself."""
-    who = ledger.get(Forecaster, forecaster)
-    if who and who.is_imported:
-        return f"{forecaster} (imported)"
-    if who and who.operator and who.operator.lower() != forecaster:
-        return f"{forecaster} (operated by {who.operator})"
-    return forecaster
 
 
 def _verdict(ledger: Ledger, bet: Prediction, verdict: Verdict) -> Iterator[str]:

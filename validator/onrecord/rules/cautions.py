@@ -162,9 +162,7 @@ def hindsight(deed: Deed) -> str | None:
         return None
     day = published_on(ledger, bet, act)
     if day and (late := made_since(ledger, bet, act, day)):
-        return (
-            f"the evidence was published on {day}, and forecasts made since then still count: {_listed(late)}"
-        )
+        return f"the evidence was published on {day}, and forecasts made since then still count: {_listed(late, ledger)}"
     return None
 
 
@@ -184,10 +182,10 @@ def forecasts_cut_off(change: Change) -> Problems:
                 f"by this date, {sum(lost.values())} of the bet's {made} forecasts came too late to count"
             )
             at = ("resolution", "known_on" if bet.resolution.known_on else "date")
-            yield Problem(f"{message}: {_listed(lost)}", at, path=bet.path)
+            yield Problem(f"{message}: {_listed(lost, ledger)}", at, path=bet.path)
 
 
-def _listed(counts: dict[str, int]) -> str:
-    named = [f"{count} by {who}" for who, count in list(counts.items())[:MOST_NAMED]]
+def _listed(counts: dict[str, int], ledger: Ledger) -> str:
+    named = [f"{count} by {ledger.named(who)}" for who, count in list(counts.items())[:MOST_NAMED]]
     others = len(counts) - len(named)
     return ", ".join([*named, f"and those of {plural(others, 'other')}"] if others else named)
