@@ -9,7 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from kit import AFTER, NOW, Repo
+from onrecord.publishing.charts import Axis
 from onrecord.records import forms
+from onrecord.records.questions import AsksNumber, Window, question_for
 from servers import serving_folder
 from sites import broken_links, fault, sent, serious_faults, words
 
@@ -96,6 +98,21 @@ def test_a_number_and_a_date_show_each_interval_the_crowds_and_the_answer(page, 
     expect(rows).to_contain_text(
         ["1 Mar 2027 to 1 May 2028, with the middle at 1 Jun 2027 · holds", "The answer later"]
     )
+
+
+@pytest.mark.parametrize(
+    ("terms", "values", "answer", "expected"),
+    [
+        (AsksNumber(1, 1000, scale="log"), [(1, 10, 100)], None, (0, 50, 100, False, False)),
+        (AsksNumber(1, 1000, scale="log"), [(-5, 10, 20)], -20, (37.5, 75, 100, False, False)),
+        (AsksNumber(scale="log"), [(0, 1, 4)], 2, (0, 25, 100, False, False)),
+        (AsksNumber(0, 10), [(5, 5, 5)], 5, (50, 50, 50, False, False)),
+        (AsksNumber(), [(5, 5, 5)], None, (50, 50, 50, False, False)),
+        (AsksNumber(0, 10), [(-1, 5, 30)], 20, (0, 25, 100, True, True)),
+    ],
+)
+def test_an_axis_has_a_place_for_any_forecast_and_answer(terms, values, answer, expected):
+    assert Axis(question_for(terms, Window(None, None)), values, answer).range(values[0]) == expected
 
 
 def test_a_forecasters_page_says_how_often_the_answer_was_inside(settled):

@@ -76,7 +76,9 @@ class Axis:
         return min(ends[1], max(ends[0], point)) if ends else point
 
     def _scaled(self, point: Any) -> float:
-        return self._question.stretched(self._question.as_number(self._in_range(point)))
+        number = self._question.as_number(self._in_range(point))
+        # With no range to hold it above 0, a point may have no place on a log scale.
+        return self._question.stretched(number) if self._question.range else number
 
     def place(self, point: Any) -> float:
         """A point beyond the axis is held at its end."""
