@@ -20,7 +20,7 @@ from onrecord.proofs.seals import sha256
 from onrecord.proofs.verifying import Receipt, Verdict, verify
 from onrecord.records.bets import Prediction
 from onrecord.records.change import KEPT, Change
-from onrecord.records.git import Blobs, Commit, Entries, Repository
+from onrecord.records.git import Blobs, Commit, Entries, Repository, has_blob
 from onrecord.records.layout import CHECKPOINTS
 from onrecord.records.ledger import Ledger
 from onrecord.records.moves import Home, home_at, homes
@@ -86,8 +86,10 @@ def _replay(
     )
     past, findings, relabellings = Ledger(tree, ledger.now), [], defaultdict(list)
     for repository, commit, entries, parents in progress(steps):
-        change = _as_change(past, repository, entries)
-        found = errors_in(check_change(change)) if change.paths and _holds_ledger(change) else []
+        change = _as_change(past, repository, entries, ledger)
+        found = (
+            errors_in(check_change(change, warnings=False)) if change.paths and _holds_ledger(change) else []
+        )
         for old, bet in change.edited(Prediction):
             if fields := bet.labels_changed_from(old):
                 relabellings[bet.id].append(Relabelling(commit, fields))
@@ -134,8 +136,12 @@ def _state_at(lineage: list[Home], commit: str) -> Entries:
     return {path: entry for folder in KEPT for path, entry in repository.listing(commit, folder).items()}
 
 
-def _as_change(past: Ledger, repository: Repository, entries: Entries) -> Change:
-    return Change(past, past.changed(Blobs(repository, entries), entries), frozenset(entries), past)
+def _as_change(past: Ledger, repository: Repository, entries: Entries, today: Ledger) -> Change:
+    written = Ledger(Blobs(repository, entries), past.now)
+    # Most files are today as a commit left them, and need be neither fetched from git nor parsed twice.
+    same = (path for path in entries if is_in("data", path) and has_blob(today.tree, path, *entries[path]))
+    written.remember({path: today.reading(path) for path in same})
+    return Change(past, past.changed(written, entries), frozenset(entries), past)
 
 
 def _holds_ledger(change: Change) -> bool:
@@ -164,8 +170,10 @@ def _advance(past: Ledger, tree: Blobs, change: Change, entries: Entries) -> Non
         for path, entry in entries.items()
         if not is_in("data", path) or after.reading(path).record or not (entry[0] or path == SETTINGS_PATH)
     }
+    readings = {path: after.reading(path) for path in sound if is_in("data", path)}
     tree.apply(sound)
     past.forget(sound)
+    past.remember(readings)
 
 
 def _check_kept(chain: Chain, name: str, content: bytes) -> Iterator[Found]:

@@ -1,33 +1,51 @@
 """Runs the rules over a ledger or a change."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
+from msgspec import structs
+
+from onrecord.engine import cores
+from onrecord.engine.cores import Progress as Progress
 from onrecord.engine.findings import Finding, Found, placed
 from onrecord.errors import CannotRun, Stop
 from onrecord.records import layout
 from onrecord.records.bets import Prediction
 from onrecord.records.change import Change
-from onrecord.records.forecasts import Forecasts
+from onrecord.records.fields import Record
+from onrecord.records.forecasts import Forecaster, Forecasts
 from onrecord.records.ledger import Ledger, NoSettings, find_zone
 from onrecord.records.problems import Problem
+from onrecord.records.rounds import Round
 from onrecord.records.settings import SETTINGS_PATH, Settings
-from onrecord.records.trees import is_in
+from onrecord.records.trees import Folder, is_in
 from onrecord.records.wording import printable
 from onrecord.rules.catalogue import CHECKS, RULES
 from onrecord.rules.shape import CRASHED, login_in_address, logins_added
 
-Progress = Callable[[Sequence[Any]], Iterable[Any]]
+FEWEST_SHARED = 2_000
+"""For fewer files than this, a second process costs more than it saves."""
 UNREADABLE = frozenset(("file", "yaml", "schema", "unknown-key", "rule-crashed"))
 """The rules whose breach leaves something unjudged. No reason can excuse one."""
 
 
 def check(ledger: Ledger, progress: Progress = iter, warnings: bool = True) -> list[Finding]:
     """The whole ledger."""
-    found = [*_judge_files(ledger, progress(ledger.tree.files("data")), warnings)]
+    paths = ledger.tree.files("data")
+    # A commit is read through a pipe to git, which two processes cannot share.
+    if len(paths) >= FEWEST_SHARED and isinstance(ledger.tree, Folder) and cores.can_share():
+        paths = _with_findings(ledger, paths, progress, warnings)
+    found = [*_judge_files(ledger, progress(paths), warnings)]
     found += apply(ledger, SETTINGS_PATH, warnings=warnings)
     return [excused(finding, ledger) for finding in placed(found, ledger.tree)]
+
+
+def _with_findings(ledger: Ledger, paths: list[str], progress: Progress, warnings: bool) -> list[str]:
+    """All files are read before any is judged, so that none is parsed on both cores."""
+    unread = [path for path in paths if not ledger.has_read(path)]
+    ledger.remember(cores.on_two_cores(ledger.reading, unread, progress))
+    at_fault = cores.on_two_cores(lambda path: any(_judge_files(ledger, [path], warnings)), paths)
+    return [path for path in paths if at_fault[path]]
 
 
 def check_founding(ledger: Ledger) -> list[Finding]:
@@ -37,7 +55,7 @@ def check_founding(ledger: Ledger) -> list[Finding]:
     return check(ledger) + placed(logins, ledger.tree)
 
 
-def check_change(change: Change) -> list[Finding]:
+def check_change(change: Change, warnings: bool = True) -> list[Finding]:
     """The change itself, and every record whose validity it can alter."""
     if change.founds_ledger:
         return check_founding(change.after) if change.submission else check(change.after, warnings=False)
@@ -58,7 +76,9 @@ def check_change(change: Change) -> list[Finding]:
         # base while the change waited is in no future.
         elif change.submission and finding.path in change.paths and finding.rule != "future-date":
             kept.append(excused(finding, change.target))
-    kept += (_under(refused, each) for each in placed(apply(change, SETTINGS_PATH), after.tree))
+    kept += (
+        _under(refused, each) for each in placed(apply(change, SETTINGS_PATH, warnings=warnings), after.tree)
+    )
     return sorted(kept, key=lambda each: (each.path, each.span.line))
 
 
@@ -116,7 +136,7 @@ def _reach(change: Change) -> set[str]:
     ledger = change.after
     paths = {path for path in change.paths if is_in("data", path)}
     for old, new in change.records:
-        if old and not isinstance(new, Prediction | Forecasts):
+        if old and _may_upset_any_record(old, new):
             return paths | set(ledger.tree.files("data"))
         if isinstance(new, Forecasts):
             paths.add(Prediction.path_of(new.prediction))
@@ -124,3 +144,13 @@ def _reach(change: Change) -> set[str]:
             paths.update(filter(layout.identify, ledger.tree.files(f"{Forecasts.folder}/{new.id}")))
             paths.update(successor.path for successor in ledger.successors(new))
     return paths
+
+
+def _may_upset_any_record(old: Record, new: Record | None) -> bool:
+    """No rule for one record reads a round that is another's, or a forecaster's name."""
+    match new:
+        case Prediction() | Forecasts() | Round():
+            return False
+        case Forecaster():
+            return structs.replace(old, name=new.name) != new
+    return True

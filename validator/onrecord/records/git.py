@@ -1,5 +1,6 @@
 """Commits as trees. Only blobs are read, so no attribute, filter or checkout setting changes a result."""
 
+import hashlib
 import os
 import shutil
 import stat
@@ -12,7 +13,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from onrecord.errors import CannotRun
-from onrecord.records.trees import Index, is_in, vet
+from onrecord.records.trees import Index, Tree, Unreadable, is_in, vet
 
 os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # a folder with no commit needs no git
 
@@ -175,6 +176,15 @@ class _Elsewhere(Repository):
         Path(top, folder).mkdir(parents=True, exist_ok=True)
         super().__init__(Path(top, folder))
         self._git.update_environment(GIT_DIR=real.run("rev-parse", "--absolute-git-dir"), GIT_WORK_TREE=top)
+
+
+def has_blob(tree: Tree, path: str, mode: int, oid: str) -> bool:
+    """Whether the tree's file is the very one that git knows by an id."""
+    with suppress(Unreadable):
+        if stat.S_ISREG(mode) and (content := tree.read(path)) is not None:
+            algorithm = hashlib.sha1 if len(oid) == 40 else hashlib.sha256
+            return algorithm(b"blob %d\0%b" % (len(content), content)).hexdigest() == oid
+    return False
 
 
 def _entries(words: Iterator[str]) -> Iterator[tuple[str, tuple[int, str]]]:

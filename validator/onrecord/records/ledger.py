@@ -1,7 +1,7 @@
 """A lazy, typed view of a tree, as of one moment."""
 
 import datetime as dt
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -86,6 +86,13 @@ class Ledger:
         if SETTINGS_PATH in paths:
             for name in ("settings", "zone", "now", "today"):
                 self.__dict__.pop(name, None)
+
+    def remember(self, readings: Mapping[str, Reading]) -> None:
+        """Takes what was read elsewhere from the same bytes."""
+        self._readings.update(readings)
+
+    def has_read(self, path: str) -> bool:
+        return path in self._readings
 
     def reading(self, path: str) -> Reading:
         if self._source_of:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from functools import lru_cache
 
 from onrecord.records.bets import Run
 from onrecord.records.forecasts import Forecaster
@@ -13,6 +14,7 @@ MOST_SEARCHED = 20
 """For more names than this, reading every operator is quicker than searching for each."""
 
 
+@lru_cache(maxsize=2**16)  # an audit asks again at each commit that names a forecaster
 def login_key(name: str) -> str:
     """A name without its case, accents, punctuation and invisible characters."""
     from slugify import slugify  # few changes name a forecaster, so few checks pay for loading it
@@ -27,7 +29,7 @@ def claimed_logins(ledger: Ledger, names: Collection[str]) -> dict[str, str]:
     # A login may be written with either of two joiners, so only a part of it can be searched for.
     words = {max(key.split("-"), key=len) for key in keys.values()}
     for kind in (Run, Forecaster) if keys else ():
-        for path in _may_name(ledger.tree, kind.folder, words):
+        for path in _may_name(ledger, kind.folder, words):
             record = ledger.reading(path).record
             if isinstance(record, Run | Forecaster) and record.operator:
                 logins.add(record.operator)
@@ -35,13 +37,14 @@ def claimed_logins(ledger: Ledger, names: Collection[str]) -> dict[str, str]:
     return {name: known[key] for name, key in keys.items() if key in known}
 
 
-def _may_name(tree: Tree, folder: str, words: Collection[str]) -> list[str]:
+def _may_name(ledger: Ledger, folder: str, words: Collection[str]) -> list[str]:
     """The files that are worth parsing."""
+    tree = ledger.tree
     if len(words) > MOST_SEARCHED:
         return tree.files(folder)
     if isinstance(tree, Searchable):
         return tree.search(folder, words)
-    return [path for path in tree.files(folder) if _holds(tree, path, words)]
+    return [path for path in tree.files(folder) if ledger.has_read(path) or _holds(tree, path, words)]
 
 
 def _holds(tree: Tree, path: str, words: Collection[str]) -> bool:

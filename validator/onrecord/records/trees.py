@@ -55,9 +55,11 @@ class Folder:
         return self._below(folder)
 
     def _below(self, folder: str) -> list[str]:
-        place = self.root / folder
-        if place.is_symlink() or not place.is_dir():
-            return [folder] if os.path.lexists(place) else []
+        place = f"{self.root}/{folder}"
+        if not os.path.lexists(place):
+            return []
+        if not stat.S_ISDIR(os.lstat(place).st_mode):
+            return [folder]
         found = []
         with os.scandir(place) as entries:
             for entry in entries:

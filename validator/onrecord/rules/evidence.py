@@ -149,5 +149,5 @@ def vague_word(bet: Prediction, ledger: Ledger) -> Problems:
     places += [(("criteria", index), text.lower()) for index, text in enumerate(bet.criteria)]
     for at, text in places:
         # Looking for each word is far quicker than the pattern, and rules out most texts.
-        if any(word.lower() in text for word in words) and (found := _any_of(words).findall(text)):
+        if any(map(text.__contains__, map(str.lower, words))) and (found := _any_of(words).findall(text)):
             yield Problem(f"vague wording: {', '.join(dict.fromkeys(found))}", at)

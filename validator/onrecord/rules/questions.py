@@ -3,8 +3,8 @@
 from itertools import pairwise
 
 from onrecord.records.bets import Prediction
-from onrecord.records.fields import KeyPath
-from onrecord.records.forecasts import Forecasts, Stating
+from onrecord.records.fields import Data, KeyPath
+from onrecord.records.forecasts import Forecasts
 from onrecord.records.ledger import Ledger
 from onrecord.records.problems import Problem, Problems
 from onrecord.records.questions import AnyQuestion
@@ -54,11 +54,11 @@ def forecast_entry(file: Forecasts, ledger: Ledger) -> Problems:
                 f"an entry has exactly one of `{asked.field if asked else 'p'}`, `seal` and `withdrawn`", at
             )
         elif asked and stated:
-            yield from _misfit(asked, entry, at)
+            yield from _misfit(asked, stated, at)
         if not entry.seal and (entry.reveal or entry.locked):
             yield Problem("only a sealed entry has `reveal` or `locked`", at)
         elif asked and entry.reveal:
-            yield from _misfit(asked, entry.reveal, (*at, "reveal"))
+            yield from _misfit(asked, entry.reveal.stated, (*at, "reveal"))
         if not entry.run and (not entry.at or entry.date):
             yield Problem("an entry made here has `at`, and no `date`", at)
     for index, (earlier, entry) in enumerate(pairwise(file.forecasts), start=1):
@@ -66,8 +66,7 @@ def forecast_entry(file: Forecasts, ledger: Ledger) -> Problems:
             yield Problem("this entry is dated before the one above it", ("forecasts", index, "at"))
 
 
-def _misfit(asked: AnyQuestion, holder: Stating, at: KeyPath) -> Problems:
-    stated = holder.stated
+def _misfit(asked: AnyQuestion, stated: Data, at: KeyPath) -> Problems:
     if list(stated) != [asked.field]:
         yield Problem(
             f"a forecast on a {asked.kind} bet is given as `{asked.field}`, and as nothing else", at

@@ -3,6 +3,8 @@
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 
+import msgspec
+
 from onrecord.errors import did_you_mean
 from onrecord.records.addresses import addresses_in, holds_login
 from onrecord.records.bets import LONGEST_TAG, MOST_TAGS, Prediction, Run, Source
@@ -152,6 +154,8 @@ def forecaster_fields(who: Forecaster, ledger: Ledger) -> Problems:
 
 
 def logins_added(old: Record | None, new: Record) -> Problems:
+    if b"@" not in msgspec.json.encode(new):  # far quicker than a walk through a long record
+        return
     known = {address for _, address in addresses_in(old)}
     for at, address in addresses_in(new):
         if address not in known and holds_login(address):
