@@ -107,7 +107,8 @@ class Live:
         folder.mkdir()
         (folder / "python").write_text(
             '#!/bin/sh\ncase "$*" in\n'
-            '*" pip install --requirement .github/validator.txt") exec grep -q example.org/onrecord "$6" ;;\n'
+            '*" pip install "*" .github/validator.txt")\n'
+            "  test -f .github/check.txt && exec grep -q example.org/onrecord .github/validator.txt; exit 1 ;;\n"
             f'*" check --base "*) exec {sys.executable} "$@" ;;\nesac\n'
             f'exec {sys.executable} "$@" --now "$(cat {folder}/now)"\n'
         )

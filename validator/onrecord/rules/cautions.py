@@ -162,7 +162,9 @@ def hindsight(deed: Deed) -> str | None:
         return None
     day = published_on(ledger, bet, act)
     if day and (late := made_since(ledger, bet, act, day)):
-        return f"the evidence was published on {day}, and forecasts made since then still count: {_listed(late, ledger)}"
+        return (
+            f"the evidence was published on {day}, and later forecasts still count: {_listed(late, ledger)}"
+        )
     return None
 
 

@@ -28,7 +28,7 @@ class Day(Quantiles[dt.date]):
     field = "dates"
     figures = ("loss", "coverage")
     is_known_early = True
-    point_schema: ClassVar[Data] = {"type": "string", "description": "a day, written YYYY-MM-DD"}
+    point_schema: ClassVar[Data] = {"type": "string", "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}$"}
 
     @staticmethod
     def read_terms(text: str) -> AsksDate | None:
