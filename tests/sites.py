@@ -11,6 +11,7 @@ KINDS = (
     "predictions/footbridge/",
     "predictions/salmon/",
     "predictions/cycle-lane/",
+    "predictions/regatta/",
     "rounds/",
     "rounds/1/",
     "rounds/4/",

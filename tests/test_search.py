@@ -27,7 +27,7 @@ def test_the_table_filters_with_the_filter_in_the_address(page, address):
     page.goto(f"{address}predictions/?year=2028")
     expect(names).to_have_text(["Trains stop again"])
     page.goto(f"{address}predictions/?status=withdrawn")
-    expect(page.locator("#count")).to_have_text("0 of 16 bets")
+    expect(page.locator("#count")).to_have_text("0 of 21 bets")
 
 
 def test_a_long_table_is_paged_with_and_without_javascript(repo, browser, page):
@@ -82,7 +82,7 @@ def test_search_finds_every_real_bet_that_has_the_word(tmp_path, page):
 @pytest.mark.parametrize("lost", ["bets.json", "bets.js"])
 def test_a_failed_load_says_that_nothing_is_filtered(page, address, lost):
     page.route(f"**/{lost}", lambda route: route.abort())
-    page.goto(f"{address}predictions/?q=ferry", wait_until="networkidle")
+    page.goto(f"{address}predictions/?q=marrow", wait_until="networkidle")
     expect(page.get_by_text("this list is not filtered")).to_be_visible()
     page.unroute(f"**/{lost}")
     page.reload()

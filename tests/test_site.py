@@ -37,7 +37,7 @@ def test_the_demo_is_a_sound_ledger_with_a_whole_site(demo):
     }
     assert api["scores"] == demo.json("score") and api["round"] == api["record"][-1]
     assert (api["round"]["verdict"], api["round"]["result"], api["round"]["votes"]) == ("open", None, None)
-    assert len(api["predictions"]) == 16 and "untrusted" in (site / "llms.txt").read_text()
+    assert len(api["predictions"]) == 21 and "untrusted" in (site / "llms.txt").read_text()
 
 
 def test_an_empty_ledger_and_an_open_one_say_so(repo):
