@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -75,6 +76,27 @@ class Bench:
         """Ten times the input may take twelve times as long."""
         times = [self.seconds(self.ledger(make, *sizes), *onrecord(command)) for sizes in (large, small)]
         self.report(work, against, *times, most=12)
+
+
+def install(bench):
+    """It needs a package index. Each try starts from a new environment, with no cache."""
+    root = bench.ledger(ledgers.history, 2)
+    with tempfile.TemporaryDirectory() as new:
+        once(new, (BIN / "onrecord", "init", ".", "--name", "BENCH", "--operator", "owner"))
+        shutil.copytree(Path(new, ".github"), root / ".github", dirs_exist_ok=True)
+    workflow = (root / ".github/workflows/pull-request.yml").read_text()
+    short = re.search(r"pip install (.+)", workflow)[1].split()
+    verdict = ("-m", "onrecord", "check", "--base", "main^", "--head", "main", "--author", "checker")
+
+    def from_nothing(requirements, *then):
+        with tempfile.TemporaryDirectory() as environment:
+            once(root, (sys.executable, "-m", "venv", environment))
+            steps = [("-m", "pip", "install", "--no-cache-dir", *requirements), *then]
+            return sum(once(root, (f"{environment}/bin/python", "-I", *step))[0] for step in steps)
+
+    ours = min(from_nothing(short, (*verdict, "--now", ledgers.NOW)) for _ in range(bench.tries))
+    whole = min(from_nothing(["-r", ".github/validator.txt"]) for _ in range(bench.tries))
+    bench.report("A pull request's install and verdict", "installing the whole package", ours, whole, 0.35)
 
 
 def check(bench):
@@ -183,7 +205,7 @@ def serve(bench):
 ROWS = {
     row.__name__.replace("_", "-"): row
     for row in (
-        *(check, check_schemas, check_large, change),
+        *(install, check, check_schemas, check_large, change),
         *(score, score_points),
         *(audit, audit_rounds, audit_file),
         *(build, build_amendments, serve),

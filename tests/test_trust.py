@@ -17,6 +17,7 @@ from playwright.sync_api import expect
 from kit import ROOT, SALT, Repo, program, shared
 from onrecord.proofs import merkle, timestamps
 from servers import Authority, serving, serving_folder
+from sites import words
 
 
 def sha256(content):
@@ -283,3 +284,19 @@ def test_the_openssl_step_on_a_real_reply_from_the_default_authority(repo, tmp_p
         "PASS: a trusted authority says that this existed by Dec 18 17:04:39 2025 GMT",
         "FAIL: the authority did not stamp this checkpoint",
     ]
+
+
+@pytest.mark.parametrize(
+    ("policy", "said"),
+    [
+        (None, ["has not set policy.rules: 2", "up to 24 hours", "up to 30 days", "refuses none"]),
+        (
+            {"rules": 2, "grace_hours": 6, "run_age_days": 7, "refuse": ["resolver-forecast"]},
+            ["has the stricter rules", "up to 6 hours", "up to 7 days", "refuses resolver-forecast"],
+        ),
+    ],
+)
+def test_the_limits_are_those_of_this_ledgers_policy(repo, policy, said):
+    repo.patch("ledger", policy=policy)
+    shown = words(repo.build(), "trust")
+    assert [each for each in said if each not in shown] == []

@@ -1,5 +1,6 @@
 """What makes large ledgers quick never changes a verdict, and a small change reads little."""
 
+import datetime as dt
 import os
 import subprocess
 from collections import Counter
@@ -7,10 +8,14 @@ from collections import Counter
 import pytest
 
 from kit import AFTER, COMMAND, NOW
+from onrecord.engine.audit import audit
 from onrecord.engine.checking import FEWEST_SHARED
 from onrecord.engine.cores import on_two_cores
+from onrecord.proofs.checkpoints import Chain
 from onrecord.records import ledger
+from onrecord.records.git import Repository
 from onrecord.records.reading import read
+from onrecord.records.trees import Folder
 
 
 @pytest.fixture
@@ -80,3 +85,18 @@ def test_work_that_the_second_process_drops_is_not_lost():
     }
     with pytest.raises(ZeroDivisionError):
         on_two_cores(lambda number: 1 / number, [1, 0])
+
+
+def test_an_audit_shows_progress_within_a_commit_and_over_the_stamps(repo, authority):
+    repo.run("checkpoint")
+    repo.merge()
+    lengths = []
+
+    def progress(items):
+        lengths.append(len(items))
+        return items
+
+    today = ledger.Ledger(Folder(repo.root), dt.date(2027, 6, 1))
+    audit(Repository(repo.root), Chain(today), progress=progress)
+    commits, files, stamped = 3, 6, len(Chain(today).first_stamped)
+    assert lengths[:3] == [commits, files, files] and lengths[-1] == stamped

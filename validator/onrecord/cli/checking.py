@@ -73,7 +73,13 @@ def check(
         tell(f"{base} has no ledger yet, so only the whole-ledger check applies.")
     elif not change.submitter:
         tell("With no --author, the rules on who may submit what are not applied.")
-    _conclude(checking.check_change(change), strict, format, ("This may merge", "This may not merge"), change)
+    _conclude(
+        checking.check_change(change, progress),
+        strict,
+        format,
+        ("This may merge", "This may not merge"),
+        change,
+    )
 
 
 def change_root(head: str | None) -> Path:

@@ -59,7 +59,7 @@ def audit(
     repository.require_history()
     lineage = homes(repository, repository.commit("HEAD"))
     commits, findings, relabellings = _replay(lineage, ledger, since, progress)
-    findings += placed(check_stamps(chain, lineage), ledger.tree)
+    findings += placed(check_stamps(chain, lineage, progress), ledger.tree)
     findings = [excused(finding, ledger) for finding in findings]
     for name, content in (kept or {}).items():
         findings += placed(_check_kept(chain, name, content), ledger.tree)
@@ -86,9 +86,11 @@ def _replay(
     )
     past, findings, relabellings = Ledger(tree, ledger.now), [], defaultdict(list)
     for repository, commit, entries, parents in progress(steps):
-        change = _as_change(past, repository, entries, ledger)
+        change = _as_change(past, repository, entries, ledger, progress)
         found = (
-            errors_in(check_change(change, warnings=False)) if change.paths and _holds_ledger(change) else []
+            errors_in(check_change(change, progress, warnings=False))
+            if change.paths and _holds_ledger(change)
+            else []
         )
         for old, bet in change.edited(Prediction):
             if fields := bet.labels_changed_from(old):
@@ -136,10 +138,13 @@ def _state_at(lineage: list[Home], commit: str) -> Entries:
     return {path: entry for folder in KEPT for path, entry in repository.listing(commit, folder).items()}
 
 
-def _as_change(past: Ledger, repository: Repository, entries: Entries, today: Ledger) -> Change:
+def _as_change(
+    past: Ledger, repository: Repository, entries: Entries, today: Ledger, progress: Progress
+) -> Change:
     written = Ledger(Blobs(repository, entries), past.now)
     # Most files are today as a commit left them, and need be neither fetched from git nor parsed twice.
-    same = (path for path in entries if is_in("data", path) and has_blob(today.tree, path, *entries[path]))
+    records = progress([path for path in entries if is_in("data", path)])
+    same = (path for path in records if has_blob(today.tree, path, *entries[path]))
     written.remember({path: today.reading(path) for path in same})
     return Change(past, past.changed(written, entries), frozenset(entries), past)
 

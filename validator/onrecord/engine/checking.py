@@ -55,16 +55,22 @@ def check_founding(ledger: Ledger) -> list[Finding]:
     return check(ledger) + placed(logins, ledger.tree)
 
 
-def check_change(change: Change, warnings: bool = True) -> list[Finding]:
+def check_change(change: Change, progress: Progress = iter, warnings: bool = True) -> list[Finding]:
     """The change itself, and every record whose validity it can alter."""
     if change.founds_ledger:
-        return check_founding(change.after) if change.submission else check(change.after, warnings=False)
+        return (
+            check_founding(change.after)
+            if change.submission
+            else check(change.after, progress, warnings=False)
+        )
     settings = change.target.get(Settings, "ledger")
     if not settings or (change.submission and not find_zone(settings.timezone)):
         raise CannotRun(
             f"{SETTINGS_PATH} is broken on the base, so there are no rules to judge by. Mend it there."
         )
-    after, reach = change.after, _reach(change)
+    for path in progress([each for each in change.paths if is_in("data", each)]):
+        change.after.reading(path)  # parsing takes half of a large change's time
+    after, reach = change.after, progress(sorted(_reach(change)))
     findings = placed(_judge_files(after, reach, warnings=bool(change.submission)), after.tree)
     standing = _keys(_judge_files(change.before, {finding.path for finding in findings}))
     refused = settings.policy.refuse if change.submission else ()

@@ -7,6 +7,7 @@ can: it shows that a declaration existed by then. So each is held to every date 
 import datetime as dt
 from collections.abc import Iterator
 
+from onrecord.engine.checking import Progress
 from onrecord.engine.findings import Found
 from onrecord.proofs.checkpoints import Chain
 from onrecord.proofs.declarations import Declaration, all_declarations, declarations_of
@@ -28,15 +29,13 @@ Limits = Iterator[tuple[dt.datetime, str]]
 LONGEST_RUN_AGE = 36_500
 
 
-def check_stamps(chain: Chain, lineage: list[Home]) -> Iterator[Found]:
+def check_stamps(chain: Chain, lineage: list[Home], progress: Progress) -> Iterator[Found]:
     yield from ((BAD_CHECKPOINT, path, Problem(fault)) for path, fault in chain.faults.items())
     if not chain.sound:
         return
     ledger = chain.ledger
-    said, earlier = (
-        {each.sha256: each for each in all_declarations(ledger)},
-        _earlier_policies(ledger, lineage),
-    )
+    said = {each.sha256: each for each in progress(list(all_declarations(ledger)))}
+    earlier = _earlier_policies(ledger, lineage)
     for hash, (checkpoint, index) in chain.first_stamped.items():
         if not (declaration := said.get(hash)):
             message = f"checkpoint {checkpoint.number} stamped a part of this record that is gone or altered"
