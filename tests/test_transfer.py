@@ -1,5 +1,6 @@
 """History in from a table."""
 
+import datetime as dt
 import re
 import subprocess
 import sys
@@ -7,6 +8,10 @@ import sys
 import pytest
 
 from kit import AFTER, COMMAND, Repo, shared
+from onrecord.editing.desk import Desk
+from onrecord.editing.edit import editing
+from onrecord.importers.uploads import Upload
+from onrecord.operations.importing import Import, import_file
 from transfer import CLEAN, bets, briers, imported, is_untouched, kinds
 
 SAVED = {
@@ -474,3 +479,18 @@ def test_nobody_adds_to_anothers_imported_forecaster(repo, take):
         take("question,probability,outcome,forecaster\nA,0,1,Pundit\nB,0,1,Pundit\n", operator="rival")
     assert briers(repo) == {"pundit": (1, pytest.approx(0.01)), "pundit-2": (2, 1)}
     assert repo.judged("rival") == set()
+
+
+def test_a_long_import_shows_progress_at_every_stage(repo):
+    lengths = []
+
+    def progress(items):
+        yield from items
+        lengths.append(len(items))
+
+    rows = "".join(f"Q{n % 3},0.5,f{n // 3}\n" for n in range(6))
+    upload = Upload("rows.csv", f"question,probability,forecaster\n{rows}Q0,0.6,f0\n".encode())
+    with editing(Desk(repo.root, "importer", lambda: dt.date(2027, 6, 1), progress=progress)) as edit:
+        import_file(edit, Import("csv", upload))
+    rows, questions, forecasts, files = 7, 3, 6, 12
+    assert lengths == [rows, questions, questions, forecasts, *[files] * 4]

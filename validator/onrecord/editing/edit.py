@@ -39,7 +39,7 @@ def editing(desk: Desk) -> Iterator["Edit"]:
             edit.require_undisturbed()
             for step in edit.before_writing:
                 step()
-            writer.write(desk.root, edit.contents)
+            writer.write(desk.root, edit.contents, desk.progress)
 
 
 class Edit:
@@ -200,7 +200,8 @@ class Edit:
         runs: frozenset[str] = frozenset()
         with suppress(NoSettings):  # the check then says what is wrong with them
             runs = frozenset(run.id for run in self.own_runs())
-        findings = check_change(Change(before, self.ledger, paths, before, self.submission, runs))
+        step = Change(before, self.ledger, paths, before, self.submission, runs)
+        findings = check_change(step, self.desk.progress)
         branch = self._branch_that_matters()
         if branch and not errors_in(findings) and (errors := errors_in(check_change(self.unmerged()))):
             standing = {finding.key for finding in check_change(branch)}

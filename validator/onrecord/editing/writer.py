@@ -9,7 +9,7 @@ import errno
 import shutil
 import signal
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
@@ -18,6 +18,7 @@ from typing import NamedTuple
 import msgspec
 
 from onrecord.editing.locking import Lock, private_path
+from onrecord.engine.checking import Progress
 from onrecord.errors import CannotRun
 
 _JOURNAL = "edit.journal"
@@ -30,15 +31,18 @@ class _Step(NamedTuple):
     content: bytes | None
 
 
-def write(root: Path, contents: Mapping[str, bytes | None]) -> None:
+def write(root: Path, contents: Mapping[str, bytes | None], progress: Progress = iter) -> None:
     """None deletes a file. The caller holds the lock."""
     staging = private_path(root)
     shutil.rmtree(staging, ignore_errors=True)
     try:
         staging.mkdir(parents=True)
         (staging / ".gitignore").write_text("*\n")
-        steps = [_Step(path, _hash(_present(root, path)), content) for path, content in contents.items()]
-        _stage(root, steps)
+        steps = [
+            _Step(path, _hash(_present(root, path)), content)
+            for path, content in progress(list(contents.items()))
+        ]
+        _stage(root, progress(steps))
         (staging / "draft").write_bytes(msgspec.msgpack.encode(steps))
     except BaseException:
         shutil.rmtree(staging, ignore_errors=True)
@@ -87,7 +91,7 @@ def _hash(content: bytes | None) -> bytes | None:
     return None if content is None else sha256(content).digest()
 
 
-def _stage(root: Path, steps: list[_Step]) -> None:
+def _stage(root: Path, steps: Iterable[_Step]) -> None:
     staging = private_path(root)
     for index, step in enumerate(steps):
         if step.content is not None:
