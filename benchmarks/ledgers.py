@@ -190,5 +190,7 @@ def commit(root: Path, changes):
         ]
     subprocess.run(["git", "init", "--quiet", "--initial-branch=main", root], check=True)
     subprocess.run(["git", "fast-import", "--quiet"], cwd=root, input="".join(stream).encode(), check=True)
+    # The pack that fast-import writes is several times slower to search than the one that a host sends.
+    subprocess.run(["git", "repack", "-a", "-d", "-f", "--quiet"], cwd=root, check=True)
     subprocess.run(["git", "reset", "--quiet", "--hard"], cwd=root, check=True)
     return root
