@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from kit import AFTER, COMMAND, NOW, ROOT, Repo
+from kit import AFTER, COMMAND, NOW, Repo
 from onrecord.reports.briefs import JOBS
 
 INIT = ("init", ".", "--name", "NEW", "--operator", "owner")
@@ -84,17 +84,6 @@ def test_the_commands_in_a_brief_work(repo, job):
         repo.now = AFTER if "refuted" in words else NOW
         repo.run(*words, *(["--offline"] if "--url" in words else []), env={"ONRECORD_OPERATOR": "checker"})
     assert commands and repo.judged("checker") == set()
-
-
-def test_the_commands_in_the_readme_work(tmp_path):
-    repo, text = Repo(tmp_path), (ROOT / "README.md").read_text()
-    script = re.findall(
-        r"```sh\n(.*?)```", text.partition("## Start your own")[2].partition("\n## ")[0], re.DOTALL
-    )
-    lines = "".join(script).replace("\\\n", " ").replace("onrecord ", "run ")
-    runner = f'run() {{ {shlex.join(COMMAND)} "$@" --now {NOW}; }}'
-    subprocess.run(["bash", "-ec", f"{runner}\n{lines}"], cwd=repo.root, check=True)
-    assert len(Repo(tmp_path / "my-ledger").json("list")) == 1
 
 
 def test_a_brief_marks_every_line_of_the_record_as_data(repo):

@@ -74,7 +74,7 @@ def init(
         steps.append("git add . && git commit -m 'Start the ledger'")
     steps += ["gh repo create --public --source . --push", "onrecord github setup"]
     tell("\n  ".join(["\nNext, put it on GitHub. The last step sets up Pages and the status check:", *steps]))
-    tell("\nThen write a bet from the site, or with `onrecord new`.")
+    tell("\nGitHub can wait. `onrecord new` writes a bet, and `onrecord new --from FILE` a whole list.")
 
 
 @click.command()
