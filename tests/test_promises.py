@@ -1,5 +1,6 @@
-"""What every later release must keep. tests/format-1 is never regenerated: it stands for users' ledgers."""
+"""What every later release must keep. The stored ledgers are never regenerated: they stand for users' own."""
 
+import hashlib
 import json
 import runpy
 import shutil
@@ -9,13 +10,18 @@ import pytest
 from kit import ROOT, Repo
 
 STORED = ROOT / "tests" / "format-1"
+LEDGERS = (STORED, ROOT / "tests" / "format-1-kinds")
 
 
-@pytest.fixture
-def stored(tmp_path):
-    repo = Repo(shutil.copytree(STORED, tmp_path / "stored"))
+def copy_of(ledger, tmp_path):
+    repo = Repo(shutil.copytree(ledger, tmp_path / "stored"))
     repo.now = "2028-06-01"
     return repo
+
+
+@pytest.fixture(params=LEDGERS, ids=lambda path: path.name)
+def stored(request, tmp_path):
+    return copy_of(request.param, tmp_path)
 
 
 def holds(actual, expected):
@@ -29,7 +35,7 @@ def holds(actual, expected):
 
 @pytest.mark.parametrize("command", ["list", "seals", "score"])
 def test_a_stored_ledger_gives_its_stored_json(stored, command):
-    assert holds(stored.json(command), json.loads((STORED / f"expected/{command}.json").read_text()))
+    assert holds(stored.json(command), json.loads((stored.root / f"expected/{command}.json").read_text()))
 
 
 def test_a_stored_ledger_passes_and_keeps_its_addresses(stored):
@@ -40,21 +46,28 @@ def test_a_stored_ledger_passes_and_keeps_its_addresses(stored):
     assert "not yet stamped" not in (site / "trust/index.html").read_text()
     assert [
         each
-        for each in (STORED / "expected/addresses.txt").read_text().split()
+        for each in (stored.root / "expected/addresses.txt").read_text().split()
         if not (site / each).is_file()
     ] == []
     for name in ("predictions", "record"):
         assert holds(
-            *(json.loads((x / f"{name}.json").read_text()) for x in (site / "api", STORED / "expected"))
+            *(json.loads((x / f"{name}.json").read_text()) for x in (site / "api", stored.root / "expected"))
         )
+    for preimage in site.glob("seals/*.txt"):
+        assert hashlib.sha256(preimage.read_bytes()).hexdigest() == preimage.stem
 
 
-@pytest.mark.parametrize("receipt", sorted((STORED / "receipts").iterdir()), ids=lambda path: path.stem)
-def test_a_stored_receipt_still_verifies(stored, receipt):
-    assert "says the same" in stored.run("verify", receipt).stdout
+@pytest.mark.parametrize(
+    "receipt",
+    [receipt for ledger in LEDGERS for receipt in sorted(ledger.glob("receipts/*"))],
+    ids=lambda path: path.stem,
+)
+def test_a_stored_receipt_still_verifies(tmp_path, receipt):
+    assert "says the same" in copy_of(receipt.parents[1], tmp_path).run("verify", receipt).stdout
 
 
-def test_what_a_stored_key_locked_still_opens(stored):
+def test_what_a_stored_key_locked_still_opens(tmp_path):
+    stored = copy_of(STORED, tmp_path)
     flags = ("round", "settle", "2", "--comments", "expected/comments.json", "--operator", "owner")
     stored.run(*flags, env={"ONRECORD_KEY": (STORED / "fictional-key.txt").read_text()})
     assert holds(stored.read("rounds/2")["result"], json.loads((STORED / "expected/result.json").read_text()))

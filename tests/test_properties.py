@@ -1,6 +1,7 @@
 """Seeded property tests, and fuzzing of the readers. `--hypothesis-profile long` searches further."""
 
 import datetime as dt
+import html
 import json
 import random
 
@@ -24,6 +25,7 @@ from onrecord.publishing.downloads import downloads
 from onrecord.publishing.pages.bets import page as bet_page
 from onrecord.publishing.pages.press import Press
 from onrecord.records import layout, parsing
+from onrecord.records.bets import Prediction
 from onrecord.records.change import Change
 from onrecord.records.ledger import Ledger
 from onrecord.records.rounds import Round
@@ -34,6 +36,9 @@ from onrecord.reports.findings import as_text
 
 STORED = ROOT / "tests" / "format-1"
 FILES = {path: Folder(STORED).read(path) for path in sorted(Folder(STORED).files("data"))}
+KINDS = Folder(ROOT / "tests" / "format-1-kinds")
+FILES_OF_KINDS = {path: KINDS.read(path) for path in sorted(KINDS.files("data"))}
+BOTH = pytest.mark.parametrize("files", [FILES, FILES_OF_KINDS], ids=["format-1", "kinds"])
 RECEIPTS = [path.read_bytes() for path in sorted((STORED / "receipts").iterdir())]
 TODAY = dt.date(2028, 6, 1)
 PIECES = [
@@ -75,62 +80,68 @@ def altered(value):
     )
 
 
-def change_of(contents):
-    before = Ledger(Memory(FILES), TODAY)
+def change_of(contents, files=FILES):
+    before = Ledger(Memory(files), TODAY)
     return Change(before, before.changed(Memory(contents), contents), frozenset(contents), before)
 
 
-def test_any_change_to_a_frozen_field_is_caught():
+@BOTH
+def test_any_change_to_a_frozen_field_is_caught(files):
     """Every value of every stored record is altered, and then dropped."""
     tried = 0
-    for path in FILES.keys() - {"data/ledger.yaml"}:
-        for index, (at, _, _) in enumerate(places(yaml.safe_load(FILES[path]))):
+    for path in files.keys() - {"data/ledger.yaml"}:
+        for index, (at, _, _) in enumerate(places(yaml.safe_load(files[path]))):
             if at[0] in FREE and not path.startswith("data/sources"):
                 continue
             for drop in (False, True):
-                data = yaml.safe_load(FILES[path])
+                data = yaml.safe_load(files[path])
                 _, parent, value = list(places(data))[index]
                 parent.pop(at[-1]) if drop else parent.__setitem__(at[-1], altered(value))
-                assert errors_in(check_change(change_of({path: yaml.safe_dump(data).encode()}))), (
-                    path,
-                    at,
-                    drop,
-                )
+                change = change_of({path: yaml.safe_dump(data).encode()}, files)
+                rules = {each.rule for each in errors_in(check_change(change))}
+                assert rules and "rule-crashed" not in rules, (path, at, drop)
                 tried += 1
     assert tried > 400
 
 
 @st.composite
-def edits(draw):
+def edits(draw, files):
     """A record deleted, copied to a new place, or given another's value for one key."""
-    path = draw(st.sampled_from(sorted(FILES)))
-    twin = draw(
-        st.sampled_from([each for each in FILES if layout.identify(each)[0] is layout.identify(path)[0]])
-    )
-    data, other = yaml.safe_load(FILES[path]), yaml.safe_load(FILES[twin])
+    path = draw(st.sampled_from(sorted(files)))
+    kind = layout.identify(path)[0]
+    twin = draw(st.sampled_from([each for each in files if layout.identify(each)[0] is kind]))
+    data, other = yaml.safe_load(files[path]), yaml.safe_load(files[twin])
     key = draw(st.sampled_from(sorted({*data, *other})))
     data.pop(key, None)
     mixed = yaml.safe_dump({**data, **({key: other[key]} if key in other else {})}).encode()
-    bets = [each.split("/")[2].removesuffix(".yaml") for each in FILES if each.startswith("data/predictions")]
+    bets = [each.split("/")[2].removesuffix(".yaml") for each in files if each.startswith("data/predictions")]
     moved = f"data/forecasts/{draw(st.sampled_from(bets))}/{path.rpartition('/')[2]}"
-    return draw(st.sampled_from([(path, None), (path, mixed), (path, mixed), (moved, FILES[path])]))
+    return draw(st.sampled_from([(path, None), (path, mixed), (path, mixed), (moved, files[path])]))
 
 
-@given(st.lists(edits(), min_size=1, max_size=3))
-def test_the_quick_check_finds_each_error_that_a_full_one_would(edits):
-    change = change_of(dict(edits))
+@BOTH
+@given(data=st.data())
+def test_the_quick_check_finds_each_error_that_a_full_one_would(files, data):
+    change = change_of(dict(data.draw(st.lists(edits(files), min_size=1, max_size=3))), files)
     full = {each.key for each in errors_in(check(change.after)) if change.after.exists(each.path)}
     assert full <= {each.key for each in check_change(change)}
+    assert all(rule != "rule-crashed" for rule, _, _ in full)
 
 
 @profile(max_examples=profile.default.max_examples // 5)
-@given(st.lists(edits().filter(lambda edit: edit[0] != "data/ledger.yaml"), min_size=1, max_size=4))
-def test_a_ledger_that_breaks_the_rules_can_still_be_shown(edits):
-    press = Press(Chain(change_of(dict(edits)).after), None)
+@BOTH
+@given(data=st.data())
+def test_a_ledger_that_breaks_the_rules_can_still_be_shown(files, data):
+    but_settings = edits(files).filter(lambda edit: edit[0] != "data/ledger.yaml")
+    ledger = change_of(dict(data.draw(st.lists(but_settings, min_size=1, max_size=4))), files).after
+    press = Press(Chain(ledger), None)
     for bet in press.bets:
         bet_page(press, bet)
     site = assemble(press, lambda: (Provenance(None, False, None), downloads(press.chain, press.scores)))
-    assert "<h1" in site.pages[""].html and site.files["api/scores.json"]
+    bets = ledger.all(Prediction)
+    for bet in bets:
+        assert bet.statement in html.unescape(site.pages[f"predictions/{bet.id}/"].html)
+    assert sum(json.loads(site.files["api/scores.json"])["predictions"].values()) == len(bets)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -194,16 +205,22 @@ def test_any_sequence_of_successful_commands_leaves_a_sound_ledger(repo, seed):
     assert done >= 10 and repo.errors("check") == repo.errors("audit") == set()
 
 
-@given(st.data())
-def test_fuzzed_records_give_findings(data):
-    path = data.draw(st.sampled_from(sorted(FILES)))
-    ledger = Ledger(Memory({**FILES, path: data.draw(damaged(FILES[path]))}), TODAY)
+@BOTH
+@given(data=st.data())
+def test_fuzzed_records_give_findings(files, data):
+    path = data.draw(st.sampled_from(sorted(files)))
+    content = data.draw(damaged(files[path]))
+    ledger = Ledger(Memory({**files, path: content}), TODAY)
     try:
         findings = check(ledger)
     except Stop as error:
         assert "Upgrade" in str(error)
         return
-    assert all(as_text(each) and each.rule != "rule-crashed" for each in findings)
+    for each in findings:
+        shown = as_text(each)
+        assert each.rule != "rule-crashed" and f"--> {each.path}:{each.line}:{each.column}" in shown
+    last_line = len(parsing.split_lines(content.decode(errors="replace"))) + 1
+    assert all(1 <= each.line <= last_line for each in findings if each.path == path)
     assert ledger.reading(path).record or path in {each.path for each in findings}
 
 
@@ -254,18 +271,25 @@ def test_fuzzed_ballots_never_become_another_vote(election, data):
     page = json.dumps(
         [{"id": 1, "user": {"login": "voter"}, **times, "body": ballots.MARK + sealed}]
     ).encode()
+    sent = data.draw(st.just(page) | damaged(page))
     try:
-        counts = ballots.tally(issues.postings_in("f", data.draw(st.just(page) | damaged(page))), *election)
-    except Stop:
+        counts = ballots.tally(issues.postings_in("f", sent), *election)
+    except Stop as error:
+        assert sent != page and str(error).startswith("f")
         return
-    assert counts["votes_a"] <= 1 and counts["votes_b"] <= (b'"b"' in inside)
+    assert counts["votes_a"] + counts["votes_b"] <= 1 and counts["votes_b"] <= (b'"b"' in inside)
+    assert counts["votes_a"] == 1 or (sent, inside) != (page, b'{"choice":"a","consent":1}')
 
 
-@pytest.mark.parametrize("path", FILES)
-def test_the_published_schemas_accept_the_stored_records(path):
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [*FILES.items(), *FILES_OF_KINDS.items()],
+    ids=lambda x: x[5:40] if isinstance(x, str) else "",
+)
+def test_the_published_schemas_accept_the_stored_records(path, content):
     name = next(name for name, kind in layout.KINDS.items() if kind is layout.identify(path)[0])
     schema = json.loads((ROOT / f"schemas/{name}.schema.json").read_text())
-    record = json.loads(json.dumps(yaml.safe_load(FILES[path]), default=lambda day: day.isoformat()))
+    record = json.loads(json.dumps(yaml.safe_load(content), default=lambda day: day.isoformat()))
     jsonschema.validate(record, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({**record, "id": "x"}, schema)

@@ -1,0 +1,3 @@
+name: author
+kind: person
+operator: author

@@ -1,0 +1,3 @@
+name: hider
+kind: person
+operator: hider

@@ -1,0 +1,3 @@
+date: 2028-01-02
+kind: verification
+operator: author
