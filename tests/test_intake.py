@@ -1,6 +1,7 @@
 """`intake`: an issue's fields become records, as its author and at its time."""
 
 import json
+import random
 
 import pytest
 from hypothesis import given
@@ -183,3 +184,58 @@ def test_any_answers_are_read_back_as_they_were_typed(data):
     values[form.fields[-1].id] = "".join(data.draw(st.lists(line | headings))).strip() or "a"
     assert forms.recognise(body_of(form.id, **values)) == (form, values)
     assert len(form.address("https://github.com/example/ledger", values | {"note": "é" * 3000})) < 4100
+
+
+ANSWERS = {
+    "bet": ["ferry", "paint", "rate"],
+    "forecast": ["70%", "Red=60% Green=40%", "2 3 5", "2028 2029 later", "withdraw", "1e99"],
+    "outcome": ["yes", "refuted", "annulled", "withdrawn", "green", "4", "later"],
+    "resolve_by": ["end of 2028", "2028-Q1", "9999-12-31"],
+    "asks": ["Red; Green", "0 to 10 log", "10 to 0", "date", "Red; red"],
+    "url": ["https://example.org/a", "example.org"],
+    "kind": ["notice", "search"],
+}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_fuzzed_request_is_recorded_soundly_or_refused_in_words(repo, seed):
+    run = repo.work("author", kind="authoring")
+    repo.bet("paint", run=run, asks={"kind": "choice", "options": ["Red", "Green"]}, given="It is dry.")
+    repo.bet("rate", run=run, asks={"kind": "number", "low": 0, "high": 10})
+    repo.merge()
+    chance, recorded = random.Random(seed), 0
+    noise = ["../x", "2027-05-01", "1", "yes", "\0", "\u202e", "=" * 3000, "- [", "### Outcome", HOSTILE]
+    for number in range(1, 101):
+        form = chance.choice(forms.FORMS)
+        values = {
+            each.id: chance.choice(ANSWERS.get(each.id, ["Words."]) if chance.random() < 0.9 else noise)
+            for each in form.fields
+            if each.required or (each.id in (*ANSWERS, "quote") and chance.random() < 0.6)
+        }
+        before, by = repo.snapshot(), chance.choice(["reader", "author"])
+        result = intake(repo, body_of(form.id, **values), number=number, by=by, code=None)
+        if result.exit_code:
+            assert result.exit_code == 1 and "error" in result.stderr and repo.snapshot() == before, values
+        else:
+            recorded += repo.snapshot() != before
+            repo.merge()
+    assert recorded >= 5 and repo.errors("check") == repo.errors("audit") == set()
+
+
+def test_each_form_takes_each_kind_of_question(repo):
+    new = {"statement": "Paint", "resolve_by": "end of 2027", "asks": "Red; Green", "given": "It is dry."}
+    steps = [
+        ("bet", "painter", OPENED, {**new, "closes": "2027-Q3", "forecast": "Red=60% Green=40%"}),
+        ("forecast", "reader", OPENED, {"bet": "paint", "forecast": "green: 70, red: 30"}),
+        ("forecast", "reader", NOW, {"bet": "paint", "forecast": "Withdraw"}),
+        ("grade", "painter", AFTER, {"bet": "paint", "outcome": "red"}),
+        ("resolve", "checker", AFTER, {**FOUND, "bet": "paint", "outcome": "Green."}),
+    ]
+    for number, (form, by, at, values) in enumerate(steps, start=1):
+        intake(repo, body_of(form, **values), number=number, by=by, at=at)
+        repo.merge()
+    bet, entries = repo.read("predictions/paint"), repo.read("forecasts/paint/reader")["forecasts"]
+    assert (str(bet["closes"]), bet["given"]) == ("2027-09-30", "It is dry.")
+    assert (bet["grades"][0]["answer"], bet["resolution"]["answer"]) == ("Red", "Green")
+    assert (entries[0]["ps"], entries[1]["withdrawn"]) == ([0.3, 0.7], True)
+    assert repo.errors("audit", now=AFTER) == set()

@@ -194,6 +194,10 @@ class Prediction(Record, frozen=True, kw_only=True):
     overturned: Governed[tuple[Resolution, ...]] = ()
     deprecated: Once[Deprecation | None] = None
 
+    @classmethod
+    def noun(cls) -> str:
+        return "bet"
+
     @property
     def heading(self) -> str:
         return self.title or self.statement

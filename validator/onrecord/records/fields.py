@@ -65,6 +65,11 @@ class Record(Part, frozen=True):
     id: str
 
     @classmethod
+    def noun(cls) -> str:
+        """What messages call it."""
+        return cls.__name__.lower()
+
+    @classmethod
     def path_of(cls, id: str) -> str:
         return f"{cls.folder}/{id}.yaml"
 

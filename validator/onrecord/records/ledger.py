@@ -127,7 +127,7 @@ class Ledger:
             if record := self.get(kind, id):
                 return record
             raise AtFault(f"{path} is broken. `onrecord check` says what is wrong.")
-        raise BadRequest(f"There is no {kind.__name__.lower()} `{id}`.{did_you_mean(id, self.ids(kind), 3)}")
+        raise BadRequest(f"There is no {kind.noun()} `{id}`.{did_you_mean(id, self.ids(kind), 3)}")
 
     def ids(self, kind: type[Record]) -> list[str]:
         if kind not in self._ids:

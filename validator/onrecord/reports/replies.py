@@ -14,6 +14,9 @@ _IN_A_FORM = {
     "no-evidence": "Give the address of a page, and a quote from it. If you looked and found that it did not "
     "happen, write search as the kind of source.",
     "backdated-bet": "Choose a last day that is still to come.",
+    "question": "Correct the kind of answer.",
+    "answer": "Correct the outcome.",
+    "not-your-bet": "Only its author grades a bet. Use the form for resolving it.",
     "date-order": "Correct the day.",
     "criterion": "Give the number of the criterion that cannot be decided, counting from 1.",
     "forecast-entry": "A later forecast of yours is on record. Send this one again if it still holds.",

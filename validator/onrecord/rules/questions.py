@@ -67,9 +67,5 @@ def forecast_entry(file: Forecasts, ledger: Ledger) -> Problems:
 
 
 def _misfit(asked: AnyQuestion, stated: Data, at: KeyPath) -> Problems:
-    if list(stated) != [asked.field]:
-        yield Problem(
-            f"a forecast on a {asked.kind} bet is given as `{asked.field}`, and as nothing else", at
-        )
-    elif fault := asked.fault_in(stated[asked.field]):
+    if fault := asked.fault_in_stated(stated):
         yield Problem(fault, (*at, asked.field))

@@ -83,7 +83,7 @@ def _dangling(
         if id and not ledger.has_file(path := kind.path_of(id)):
             place = bisect(known := ledger.ids(kind), id)
             hint = did_you_mean(id, known[max(0, place - NEIGHBOURS) : place + NEIGHBOURS]).strip()
-            yield Problem(f"there is no {kind.__name__.lower()} `{id}`", at, fix=hint or f"Add {path}.")
+            yield Problem(f"there is no {kind.noun()} `{id}`", at, fix=hint or f"Add {path}.")
 
 
 @rule("reference", fix="Correct the id, or add the record that it names.")

@@ -103,10 +103,24 @@ def count(
     return Scored(bet, question, truth, cutoff, imported_cutoff, entries, with_withdrawals, voters)
 
 
+def fits(file: Forecasts, bet: Prediction, ledger: Ledger) -> bool:
+    """Whether each value suits the bet. One that does not has no score, and a rule reports it."""
+    if not bet.asks:
+        return all(entry.p is not None or not isinstance(entry.value, tuple) for entry in file.forecasts)
+    question = ledger.question(bet)
+    stated = ((entry.reveal or entry).stated for entry in file.forecasts)
+    return not any(question.fault_in_stated(each) for each in stated if each)
+
+
+def files_on(bet: Prediction, ledger: Ledger) -> list[Forecasts]:
+    return [file for file in ledger.forecasts_on(bet) if fits(file, bet, ledger)]
+
+
 def files_by_bet(ledger: Ledger) -> defaultdict[str, list[Forecasts]]:
     files = defaultdict(list)
     for file in ledger.all(Forecasts):
-        files[file.prediction].append(file)
+        if (bet := ledger.get(Prediction, file.prediction)) and fits(file, bet, ledger):
+            files[bet.id].append(file)
     return files
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from onrecord.records.bets import Prediction, Verdict
 from onrecord.records.forecasts import Forecaster, Forecasts
 from onrecord.records.ledger import Ledger
-from onrecord.scoring.counting import count
+from onrecord.scoring.counting import count, fits
 from onrecord.scoring.figures import SelfGraded
 from onrecord.scoring.forecasters import Tally
 from onrecord.scoring.kinds import by_kind, measured
@@ -21,6 +21,8 @@ def is_upheld(ledger: Ledger, bet: Prediction) -> bool | None:
 
     def meaning(verdict: Verdict) -> object:
         settles = verdict.outcome in question.outcomes
+        if settles and bet.asks and question.fault_in_answer(verdict.answer or "", None):
+            return verdict.answer  # the rules report it
         return question.truth(verdict.outcome, verdict.answer) if settles else verdict.outcome
 
     return meaning(grade) == meaning(resolution)
@@ -50,6 +52,7 @@ def self_graded(ledger: Ledger, who: Forecaster, resolved: Tally, bets: Sequence
     graded = [bet for bet in bets if bet.is_only_graded]
     for bet in graded:
         file = ledger.get(Forecasts, f"{bet.id}/{who.id}")
+        file = file if file and fits(file, bet, ledger) else None
         scored = count(bet, [file] if file else [], ledger, bet.grade)
         if scored is None or (file and who.id not in scored.entries):
             voided += 1

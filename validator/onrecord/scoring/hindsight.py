@@ -4,7 +4,7 @@ import datetime as dt
 
 from onrecord.records.bets import Prediction, Resolution, Source
 from onrecord.records.ledger import Ledger
-from onrecord.scoring.counting import count
+from onrecord.scoring.counting import count, files_on
 
 
 def published_on(ledger: Ledger, bet: Prediction, resolution: Resolution) -> dt.date | None:
@@ -16,7 +16,7 @@ def published_on(ledger: Ledger, bet: Prediction, resolution: Resolution) -> dt.
 
 def made_since(ledger: Ledger, bet: Prediction, resolution: Resolution, day: dt.date) -> dict[str, int]:
     """For each forecaster, how many entries made here count, though they are from that day or later."""
-    scored = count(bet, ledger.forecasts_on(bet), ledger, resolution)
+    scored = count(bet, files_on(bet, ledger), ledger, resolution)
     start, found = ledger.start_of(day), {}
     for who, entries in scored.with_withdrawals.items() if scored else ():
         if late := sum(bool(each.at and not each.run and each.at >= start) for each in entries):
@@ -26,7 +26,7 @@ def made_since(ledger: Ledger, bet: Prediction, resolution: Resolution, day: dt.
 
 def cut_off(ledger: Ledger, bet: Prediction, resolution: Resolution) -> dict[str, int]:
     """For each forecaster, how many entries came too late to count."""
-    files = ledger.forecasts_on(bet)
+    files = files_on(bet, ledger)
     scored = count(bet, files, ledger, resolution)
     if scored is None:
         return {}

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from onrecord.records.bets import Prediction
 from onrecord.records.ledger import Ledger
-from onrecord.scoring.counting import Scored, count
+from onrecord.scoring.counting import Scored, count, files_on
 from onrecord.scoring.votes import RunningVotes
 
 
@@ -121,6 +121,6 @@ def earned_on(ledger: Ledger, bet: Prediction) -> dict[str, float]:
 
     It reads only that bet's forecasts. It is empty if the bet is not scored, and leaves out whoever had no
     field."""
-    scored = count(bet, ledger.forecasts_on(bet), ledger)
+    scored = count(bet, files_on(bet, ledger), ledger)
     points = earned(scored, ledger) if scored else {}
     return dict(sorted(points.items(), key=lambda item: (-item[1], item[0])))

@@ -113,6 +113,12 @@ class Question(ABC, Generic[V, T]):
     @abstractmethod
     def fault_in(self, value: V) -> str | None: ...
 
+    def fault_in_stated(self, stated: Mapping[str, Any]) -> str | None:
+        """Of the values that an entry or a reveal holds, by their keys."""
+        if list(stated) != [self.field]:
+            return f"a forecast on a {self.kind} bet is given as `{self.field}`, and as nothing else"
+        return self.fault_in(stated[self.field])
+
     @abstractmethod
     def show(self, value: V) -> str: ...
 

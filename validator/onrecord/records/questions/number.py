@@ -63,7 +63,9 @@ class Number(Quantiles[float]):
     @property
     def range(self) -> tuple[float, float] | None:
         low, high = self.terms.low, self.terms.high
-        return None if low is None or high is None else (low, high)
+        if low is None or high is None or (self.terms.scale == "log" and min(low, high) <= 0):
+            return None
+        return (low, high) if self.stretched(low) < self.stretched(high) else None
 
     def faults(self, imported: bool) -> Faults:
         yield from super().faults(imported)
@@ -73,7 +75,7 @@ class Number(Quantiles[float]):
                 yield "kind", "a number needs both `low` and `high`, the range that it is scored within"
         elif self.terms.scale == "log" and low <= 0:
             yield "low", "on a log scale, `low` must be above 0"
-        elif low >= high or self.stretched(low) >= self.stretched(high):
+        elif self.range is None:
             yield "low", "`low` must be below `high`"
 
     @property
