@@ -1,6 +1,7 @@
 """`import onrecord`, as a program uses it."""
 
 import datetime as dt
+import pickle
 import re
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir
 
+import numpy
 import pytest
 
 import onrecord
@@ -209,3 +211,32 @@ def test_every_other_writing_job(repo, authority, serve, tmp_path, monkeypatch):
 def test_the_command_does_not_load_the_library():
     script = "import sys, onrecord.cli; assert 'onrecord.library' not in sys.modules"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_values_from_numpy_are_written_plainly(repo):
+    with opened(repo, "seer").edit() as edit:
+        terms = {"statement": numpy.str_("It rains."), "priority": numpy.float64(3)}
+        edit.new("rain", resolve_by=dt.date(2028, 1, 1), forecast=numpy.float32(0.5), **terms)
+    assert repo.read("predictions/rain")["priority"] == 3
+    assert repo.read("forecasts/rain/seer")["forecasts"][0]["p"] == 0.5
+
+
+def test_threads_that_share_an_edit_lose_nothing(repo):
+    ledger = opened(repo, "seer")
+    with ledger.edit() as edit, ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda n: edit.forecast("ferry", n / 100), range(40)))
+    assert len(repo.read("forecasts/ferry/seer")["forecasts"]) == 40
+
+
+def test_a_seal_can_be_revealed_in_the_edit_that_made_it(repo):
+    with opened(repo, "seer").edit() as edit:
+        edit.forecast("ferry", 0.6, sealed=True)
+        assert edit.reveal("ferry") == []
+    assert repo.read("forecasts/ferry/seer")["forecasts"][0]["reveal"]["p"] == 0.6
+
+
+def test_a_refusal_can_cross_between_processes(repo):
+    ledger = opened(repo, "author")
+    with pytest.raises(onrecord.Refused) as caught, ledger.edit() as edit:
+        edit.resolve("ferry", "withdrawn", note="No.")
+    assert pickle.loads(pickle.dumps(caught.value)).findings == caught.value.findings != []

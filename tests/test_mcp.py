@@ -117,7 +117,7 @@ def test_no_call_changes_who_is_at_work_or_what_may_be_fetched(repo, serve):
         assert "not-independent" in [x["rule"] for x in call("resolve", **verdict, fails=True)["findings"]]
         assert "takes no model" in call("resolve", **verdict, model="another", fails=True)["text"]
         assert "private" in call("add_source", url=serve(asked.append), quote="Words.", fails=True)["text"]
-        assert "no prediction" in call("read_bet", bet="../ledger", fails=True)["text"]
+        assert "no bet" in call("read_bet", bet="../ledger", fails=True)["text"]
     with connected(repo, "--operator", "checker") as call:
         assert call("list_bets")["total"] == 4
         assert "can only read" in call("resolve", **verdict, fails=True)["text"]

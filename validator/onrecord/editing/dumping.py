@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 import yaml
 
+from onrecord.errors import BadRequest
 from onrecord.records.fields import Data, Record
 
 WIDTH = 100
@@ -43,7 +44,16 @@ _Dumper.add_representer(float, _number)
 
 
 def plain(value: object) -> Any:
-    return msgspec.to_builtins(value, builtin_types=(dt.date, dt.datetime))
+    return msgspec.to_builtins(value, builtin_types=(dt.date, dt.datetime), enc_hook=_builtin)
+
+
+def _builtin(value: Any) -> object:
+    """Python's callers pass on what their own libraries give them, such as NumPy's numbers and strings."""
+    if isinstance(value, str):
+        return "".join(value)
+    if hasattr(value, "__float__"):
+        return float(value)
+    raise BadRequest(f"A record cannot hold a value of the type {type(value).__name__}.")
 
 
 def fields_of(record: Record) -> Data:

@@ -38,6 +38,11 @@ def _operated(row: ForecasterScore) -> str:
     return f"{_named(row)}, operated by {row.operator}" if row.operator else _named(row)
 
 
+def _whose(row: ForecasterScore) -> str:
+    says_itself = not row.operator or row.operator.lower() == row.id
+    return row.id if says_itself else f"{row.id} (operated by {row.operator})"
+
+
 def _place(row: ForecasterScore) -> str:
     if not row.place:
         return UNKNOWN
@@ -180,16 +185,16 @@ def _kinds(title: str, records: Mapping[str, Kinds]) -> Iterator[str]:
     return tabled(title, "forecaster, kind, n, loss, interval score, inside the interval", rows, left=2)
 
 
-def _self_graded(id: str, own: SelfGraded) -> Iterator[str]:
+def _self_graded(name: str, own: SelfGraded) -> Iterator[str]:
     accuracy = f"Brier {shown(own.brier)} on {plural(own.n, 'yes-or-no bet')}"
     yield (
-        f"Self-graded record of {id}, in which its operator's own grades stand in for resolutions:\n"
+        f"Self-graded record of {name}, in which its operator's own grades stand in for resolutions:\n"
         f"{accuracy}. Bets: {own.graded} only graded, of them {own.voided} voided; "
         f"{own.ungraded} overdue with no grade.\n"
         f"Others have since confirmed {plural(own.upheld, 'grade')}, and contradicted {own.contradicted}."
     )
-    yield from _calibration(f"Self-graded calibration of {id}", own.calibration)
-    yield from _kinds("Self-graded choices, numbers and dates", {id: own.kinds})
+    yield from _calibration(f"Self-graded calibration of {name}", own.calibration)
+    yield from _kinds("Self-graded choices, numbers and dates", {name: own.kinds})
 
 
 def forecaster(row: ForecasterScore) -> Iterator[str]:
@@ -216,9 +221,9 @@ def forecaster(row: ForecasterScore) -> Iterator[str]:
     yield from tabled(f"{row.id} by tag", "tag, n, Brier", tags)
     quarters = [(each.quarter, each.n, shown(each.brier)) for each in row.by_quarter]
     yield from tabled(f"{row.id} by quarter", "quarter, n, Brier", quarters)
-    yield from _kinds(_OTHER_KINDS, {row.id: row.kinds})
+    yield from _kinds(_OTHER_KINDS, {_whose(row): row.kinds})
     if row.self_graded:
-        yield from _self_graded(row.id, row.self_graded)
+        yield from _self_graded(_whose(row), row.self_graded)
 
 
 def board(scores: Scoreboard) -> Iterator[str]:
@@ -245,8 +250,8 @@ def board(scores: Scoreboard) -> Iterator[str]:
     elif active:
         yield from _calibration("Calibration of the crowd's mean", scores.crowd_calibration)
     others = [row for row in everyone if [row] != active]
-    yield from _kinds(_OTHER_KINDS, {row.id: row.kinds for row in others})
-    for id, own in [(row.id, row.self_graded) for row in others if row.self_graded][:MOST_SELF_GRADED]:
+    yield from _kinds(_OTHER_KINDS, {_whose(row): row.kinds for row in others})
+    for id, own in [(_whose(row), row.self_graded) for row in others if row.self_graded][:MOST_SELF_GRADED]:
         yield from _self_graded(id, own)
     if everyone:
         yield _KEY
