@@ -36,7 +36,7 @@ from onrecord.remote import fetching
 
 
 def _receipt(ledger: Ledger, name: str, number: int | None = None) -> str:
-    return receipts.encode(receipts.receipt(receipts.find(ledger, name, number), Chain(ledger).timestamp))
+    return receipts.written(receipts.find(ledger, name, number), Chain(ledger).timestamp)
 
 
 @click.command()

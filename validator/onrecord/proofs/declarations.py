@@ -8,7 +8,7 @@ at its default is left out, and a field that is added to the format changes no s
 import datetime as dt
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import msgspec
@@ -47,6 +47,7 @@ _KIND_OF_ITEM = {
 }
 
 
+@cache
 def _stamped(kind: type[Struct], *roles: Role) -> list[str]:
     return [name for name in fields_with(kind, *roles) if name not in _LEFT_OUT.get(kind, ())]
 
@@ -74,8 +75,13 @@ class Declaration:
     """For a reveal, what was said before it."""
 
     @cached_property
+    def text(self) -> str:
+        """The payload in the form that is hashed."""
+        return canonical(self.payload)
+
+    @cached_property
     def sha256(self) -> str:
-        return sha256(canonical(self.payload))
+        return sha256(self.text)
 
 
 def all_declarations(ledger: Ledger) -> Iterator[Declaration]:
@@ -122,6 +128,8 @@ class _Speaker:
 
 
 def _plain(value: object) -> Any:
+    if type(value) is str:
+        return value
     if isinstance(value, dt.datetime):
         value = value.astimezone(dt.UTC)
     return msgspec.json.decode(msgspec.json.encode(value))

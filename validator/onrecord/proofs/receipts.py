@@ -23,23 +23,25 @@ def unstamped(payload: Data) -> Data:
     return {"payload": payload, "sha256": sha256(canonical(payload))}
 
 
-def receipt(declaration: Declaration, timestamp_of: Callable[[str], Data | None]) -> Data:
+def _receipt(declaration: Declaration, timestamp_of: Callable[[str], Data | None]) -> Data:
     """A reveal carries the receipt of its seal too, since it is the seal's date that matters."""
     parts = {"payload": declaration.payload, "sha256": declaration.sha256}
     if timestamp := timestamp_of(declaration.sha256):
         parts["timestamp"] = timestamp
-    if declaration.sealed and "timestamp" in (sealed := receipt(declaration.sealed, timestamp_of)):
+    if declaration.sealed and "timestamp" in (sealed := _receipt(declaration.sealed, timestamp_of)):
         parts["sealed"] = sealed
     return parts
 
 
-def encode(parts: Data) -> str:
+def written(declaration: Declaration, timestamp_of: Callable[[str], Data | None]) -> str:
     """JSON, with the payload in canonical form on the second line, for `sed` and `sha256sum`."""
-
-    def member(name: str, value: Any) -> str:
-        return f'"{name}": {json.dumps(value, indent=1) if name == "timestamp" else canonical(value)}'
-
-    return "{\n" + ",\n".join(member(name, value) for name, value in parts.items()) + "\n}\n"
+    members = [f'"payload": {declaration.text}']
+    for name, value in _receipt(declaration, timestamp_of).items():
+        if name != "payload":
+            members.append(
+                f'"{name}": {json.dumps(value, indent=1) if name == "timestamp" else canonical(value)}'
+            )
+    return "{\n" + ",\n".join(members) + "\n}\n"
 
 
 def decode(content: bytes) -> Any:

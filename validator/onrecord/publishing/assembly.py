@@ -4,11 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from onrecord.engine.audit import Audit
+from onrecord.proofs.checkpoints import Chain
+from onrecord.proofs.declarations import all_declarations
 from onrecord.publishing import api, prose, views
+from onrecord.publishing.downloads import downloads
 from onrecord.publishing.pages import bets, overview, rounds, scores, trust
 from onrecord.publishing.pages.press import Press
 from onrecord.publishing.rendering import SITE, Page
 from onrecord.records.ledger import Ledger
+from onrecord.scoring.figures import Scoreboard
 
 SECTIONS = {
     "predictions/": "Bets",
@@ -36,22 +40,37 @@ class Site:
     files: dict[str, bytes]
 
 
-def assemble(press: Press, await_others: Callable[[], tuple[Provenance, dict[str, bytes]]]) -> Site:
+@dataclass(frozen=True)
+class Groundwork:
+    """The slow parts of a site that need no template."""
+
+    provenance: Provenance
+    downloads: dict[str, bytes]
+    declared: dict[str, str]
+    """The file that makes each declaration, by its hash."""
+
+
+def groundwork(chain: Chain, scores: Scoreboard, provenance: Provenance) -> Groundwork:
+    said = list(all_declarations(chain.ledger))
+    return Groundwork(provenance, downloads(chain, scores, said), {each.sha256: each.path for each in said})
+
+
+def assemble(press: Press, await_groundwork: Callable[[], Groundwork]) -> Site:
     """Adds all but the page of each bet.
 
-    The audit and the downloads are asked for late, so that they can be made meanwhile."""
+    The groundwork is asked for late, so that it can be made meanwhile."""
     press.files |= assets()
     bets.table(press)
     rounds.pages(press)
     scores.board(press)
     scores.comparison(press)
     scores.forecasters(press)
-    declared = trust.declared(press)
-    provenance, downloads = await_others()
-    press.files |= downloads
+    ready = await_groundwork()
+    provenance = ready.provenance
+    press.files |= ready.downloads
     bets.mark_relabelled(press, provenance.audit)
     overview.home(press, provenance.audit)
-    trust.page(press, provenance.audit, declared)
+    trust.page(press, provenance.audit, ready.declared)
     overview.data(press)
     own = owners_pages(press)
     addresses = {*press.pages, *(f"predictions/{bet.id}/" for bet in press.bets), *(x.address for x in own)}

@@ -10,9 +10,8 @@ from onrecord.engine.checking import Progress
 from onrecord.errors import CannotRun
 from onrecord.proofs.checkpoints import Chain
 from onrecord.publishing import prose, theming
-from onrecord.publishing.assembly import Provenance, Site, assemble
+from onrecord.publishing.assembly import Groundwork, Provenance, Site, assemble, groundwork
 from onrecord.publishing.background import in_background
-from onrecord.publishing.downloads import downloads
 from onrecord.publishing.pages import bets
 from onrecord.publishing.pages.press import Press
 from onrecord.publishing.rendering import day
@@ -45,16 +44,16 @@ def _provenance(root: Path, chain: Chain) -> Provenance:
     return Provenance(commit, uncommitted, audit(repository, chain))
 
 
-def _all_but_pages(root: Path, chain: Chain, scores: Scoreboard) -> tuple[Provenance, dict[str, bytes]]:
-    return _provenance(root, chain), downloads(chain, scores)
+def _groundwork(root: Path, chain: Chain, scores: Scoreboard) -> Groundwork:
+    return groundwork(chain, scores, _provenance(root, chain))
 
 
 def render(root: Path, press: Press, progress: Progress, with_bets: bool = True) -> Site:
     """The audit runs, and the downloads are made, on another core meanwhile."""
-    with in_background(partial(_all_but_pages, root, press.chain, press.scores)) as others:
+    with in_background(partial(_groundwork, root, press.chain, press.scores)) as await_groundwork:
         for bet in progress(press.bets if with_bets else []):
             bets.page(press, bet)
-        return assemble(press, others)
+        return assemble(press, await_groundwork)
 
 
 def _frame(site: Site) -> theming.Frame:
@@ -74,11 +73,10 @@ def _sources(site: Site) -> dict[str, bytes]:
 
 def _write_site(folder: Path, site: Site, scratch: Scratch) -> None:
     with theming.rendered(_frame(site), scratch) as await_theme:
-        write_files(folder, site.files)  # on this core, while MkDocs takes another
+        write_files(folder, site.files.items())  # on this core, while MkDocs takes another
         theme = await_theme()
-    write_files(folder, theme.files)
-    for page in site.pages.values():
-        write_files(folder, {f"{page.address}index.html": theme.around(page)})
+    write_files(folder, theme.files.items())
+    write_files(folder, ((f"{page.address}index.html", theme.around(page)) for page in site.pages.values()))
 
 
 def _contents(folder: Path) -> set[str]:
@@ -106,7 +104,7 @@ def publish(site: Site, out: Path, scratch: Scratch, sources: bool = False) -> N
     with tempfile.TemporaryDirectory(dir=scratch.folder) as work:
         new = Path(work, "new")
         if sources:
-            write_files(new, _sources(site))
+            write_files(new, _sources(site).items())
         else:
             _write_site(new, site, scratch)
         (new / MANIFEST).write_text("\n".join(sorted(_contents(new))), encoding="utf-8")

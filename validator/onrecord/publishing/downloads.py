@@ -2,7 +2,8 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import msgspec
@@ -65,27 +66,28 @@ class Offer(NamedTuple):
 
 def offers(record: Prediction | Round, ledger: Ledger) -> list[Offer]:
     """The receipts that a record's page links to: the latest of each kind."""
-    latest = {(each.payload["kind"], bool(each.sealed)): each for each in declarations_of(record, ledger)}
+    return _offers_among(declarations_of(record, ledger))
+
+
+def _offers_among(declarations: Iterable[Declaration]) -> list[Offer]:
+    latest = {(each.payload["kind"], bool(each.sealed)): each for each in declarations}
     return [Offer(*names, latest[key]) for key, names in _FILES.items() if key in latest]
 
 
-def downloads(chain: Chain, scores: Scoreboard) -> dict[str, bytes]:
-    files = {path: text.encode() for path, text in (*_receipts(chain), *_preimages(chain.ledger))}
+def downloads(chain: Chain, scores: Scoreboard, said: Iterable[Declaration]) -> dict[str, bytes]:
+    """`said` is all of the ledger's declarations."""
+    files = {path: text.encode() for path, text in (*_receipts(chain, said), *_preimages(chain.ledger))}
     files |= {each.path: checkpoints.encode(each) for each in chain.sound}
     if chain.sound:
         files["trust/authority.pem"] = f"{chain.sound[-1].certificates}\n".encode()
     return files | _for_programs(chain.ledger, scores)
 
 
-def _receipts(chain: Chain) -> Iterator[tuple[str, str]]:
-    ledger = chain.ledger
-    for folder, records in (("predictions", ledger.all(Prediction)), ("rounds", ledger.rounds())):
-        for record in records:
-            for file, _, declaration in offers(record, ledger):
-                yield (
-                    f"{folder}/{record.id}/{file}",
-                    receipts.encode(receipts.receipt(declaration, chain.timestamp)),
-                )
+def _receipts(chain: Chain, said: Iterable[Declaration]) -> Iterator[tuple[str, str]]:
+    for path, of_one_record in groupby(said, key=lambda each: each.path):
+        address = path.removeprefix("data/").removesuffix(".yaml")
+        for file, _, declaration in _offers_among(of_one_record):
+            yield f"{address}/{file}", receipts.written(declaration, chain.timestamp)
 
 
 def _preimages(ledger: Ledger) -> Iterator[tuple[str, str]]:

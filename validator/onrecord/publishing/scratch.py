@@ -7,7 +7,7 @@ a dead process's pipes, so the sweeper needs no word from this one.
 import secrets
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -38,8 +38,11 @@ def scratch_in(parent: Path) -> Iterator[Scratch]:
         yield Scratch(folder, sweeper.stdin)
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    for path, content in files.items():
-        file = folder / path
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content)
+def write_files(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    made = set()
+    for path, content in files:
+        if (parent := path.rpartition("/")[0]) not in made:
+            made.add(parent)
+            (folder / parent).mkdir(parents=True, exist_ok=True)
+        with open(f"{folder}/{path}", "wb") as file:  # noqa: PTH123 (pathlib would cost as much as the write)
+            file.write(content)

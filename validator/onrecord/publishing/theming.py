@@ -27,7 +27,7 @@ from onrecord.records.trees import Folder
 
 _SLOT = f"slot{secrets.token_hex(8)}"
 """Marks what is replaced in a shell. It is random, so that no title in the menu can pass for it."""
-_SLOTS = re.compile(rf'{_SLOT}(?:-(\w+)|/\d+/)|(?<=")(?:\.\./){{2}}')
+_SLOTS = re.compile(rf'({_SLOT}-\w+|{_SLOT}/\d+/|(?<=")\.\./\.\./)')
 """A named slot, the shell's own address, or the start of a link that climbs from there to the site's top."""
 _STYLES = "assets/stylesheets"
 
@@ -95,21 +95,17 @@ def _configuration(frame: Frame) -> dict[str, bytes]:
 @dataclass(frozen=True)
 class Theme:
     frame: Frame
-    shells: dict[str, str]
-    """By the section that is marked in the menu; the empty key marks none."""
+    shells: dict[str, list[str]]
+    """Text and slots in turn, by the section that is marked in the menu. The empty key marks none."""
     files: dict[str, bytes]
     """The styles, the sitemap and the page for a wrong address."""
 
     def around(self, page: Page) -> bytes:
-        texts = {**_heads(page, self.frame.settings), "html": page.html}
-        root = "../" * page.address.count("/") or "./"
-
-        def fill(slot: re.Match[str]) -> str:
-            if slot[1]:
-                return texts[slot[1]]
-            return page.address if slot[0].startswith(_SLOT) else root
-
-        return _SLOTS.sub(fill, self.shells.get(page.section, self.shells[""])).encode()
+        texts = {f"{_SLOT}-{name}": text for name, text in _heads(page, self.frame.settings).items()}
+        texts |= {f"{_SLOT}-html": page.html, "../../": "../" * page.address.count("/") or "./"}
+        pieces = self.shells.get(page.section, self.shells[""]).copy()
+        pieces[1::2] = [texts.get(slot, page.address) for slot in pieces[1::2]]
+        return "".join(pieces).encode()
 
 
 @contextmanager
@@ -122,7 +118,7 @@ def rendered(frame: Frame, scratch: Scratch) -> Iterator[Callable[[], Theme]]:
         files[f"pages/{place}/index.md"] = _markdown({**slots, "section": section}, f"{_SLOT}-html")
     command = [sys.executable, "-P", "-m", "mkdocs", "build", "--strict"]
     with tempfile.TemporaryDirectory(dir=scratch.folder) as work:
-        write_files(Path(work), files)
+        write_files(Path(work), files.items())
         mkdocs = partial(subprocess.run, command, cwd=work, capture_output=True, text=True)
         with in_background(mkdocs, scratch.hold) as finished:
             yield lambda: _collect(finished(), Path(work, "out"), frame, places)
@@ -137,5 +133,8 @@ def _collect(
     kept = [*Folder(out).files(_STYLES), "sitemap.xml"]
     if frame.settings.url:
         kept.append("404.html")  # it links from the host's top, so it needs the site's address
-    shells = {section: (out / place / "index.html").read_text("utf-8") for section, place in places.items()}
+    shells = {
+        section: _SLOTS.split((out / place / "index.html").read_text("utf-8"))
+        for section, place in places.items()
+    }
     return Theme(frame, shells, {path: (out / path).read_bytes() for path in kept})

@@ -9,7 +9,6 @@ import msgspec
 from onrecord.engine.audit import Audit
 from onrecord.engine.findings import errors_in
 from onrecord.proofs import timestamps
-from onrecord.proofs.declarations import all_declarations
 from onrecord.proofs.receipts import LARGEST_RECEIPT
 from onrecord.publishing.pages.press import Press
 from onrecord.publishing.rendering import SITE
@@ -33,12 +32,8 @@ def _recipes(fingerprints: list[str]) -> Iterator[Recipe]:
         yield Recipe(name[2:], explanation[2:], script, sorted(endings, key=lambda each: "FAIL" in each))
 
 
-def declared(press: Press) -> dict[str, str]:
-    """The hash of all that the ledger has said, each with the file that says it."""
-    return {each.sha256: each.path for each in all_declarations(press.ledger)}
-
-
 def page(press: Press, audit: Audit | None, said: dict[str, str]) -> None:
+    """`said` gives the file that makes each declaration, by the declaration's hash."""
     chain, settings = press.chain, press.ledger.settings
     known = {
         "ledger": settings.name,
