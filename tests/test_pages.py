@@ -138,7 +138,10 @@ def test_each_warning_is_marked_at_the_top_of_the_bet(repo, page):
         "ferry": ["called ambiguous before its last day"],
         "otter": ["The resolution was corrected", "A correction withdrew the bet"],
         "tram": ["The thesis was changed by stranger"],
-        "snow": ["forecasts made since then still count", "on this bet as oracle operated by checker"],
+        "snow": [
+            "still count: 1 by oracle (operated by checker)",
+            "on this bet as oracle operated by checker",
+        ],
         "clock": ["This deprecation came in the last tenth"],
         "hail": ["sharpened 2 times", "This sharpening came in the last tenth"],
         "rain": [f"The title changed after the bet was merged, in commit {commit[:12]}"],
