@@ -36,6 +36,12 @@ def once(folder, command):
     return taken, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
+def from_clean(folder, command):
+    """As in a workflow, there is no earlier site to delete."""
+    shutil.rmtree(folder / "build", ignore_errors=True)
+    return once(folder, command)
+
+
 def onrecord(*words):
     return BIN / "onrecord", *words, "--now", ledgers.NOW
 
@@ -56,7 +62,9 @@ class Bench:
 
     def best(self, folder, command, tries=None):
         if (folder, command) not in self.timings:
-            self.timings[folder, command] = min(once(folder, command) for _ in range(tries or self.tries))
+            self.timings[folder, command] = min(
+                from_clean(folder, command) for _ in range(tries or self.tries)
+            )
         return self.timings[folder, command]
 
     def seconds(self, folder, *command, tries=None):
@@ -170,7 +178,7 @@ def build(bench):
     ours = bench.seconds(root, *onrecord("build"))
     sources = bench.folder / "sources"
     once(root, onrecord("build", "--sources", "--out", sources))
-    alone = bench.seconds(sources, BIN / "mkdocs", "build", "--site-dir", bench.folder / "mkdocs")
+    alone = bench.seconds(sources, BIN / "mkdocs", "build", "--site-dir", "build")
     bench.report("`build`, 5,000 bets", "MkDocs alone on the same pages", ours, alone, 0.5)
     bench.growth("`build`, 5,000 bets", "500", "build", ledgers.bets, [5_000], [500])
 

@@ -20,7 +20,8 @@ from onrecord.errors import Stop
 from onrecord.proofs import ballots, keys, receipts
 from onrecord.proofs.checkpoints import Chain
 from onrecord.proofs.verifying import Verdict, verify
-from onrecord.publishing.assembly import Provenance, assemble, groundwork
+from onrecord.publishing.assembly import assemble
+from onrecord.publishing.groundwork import Provenance, of_ledger
 from onrecord.publishing.pages.bets import page as bet_page
 from onrecord.publishing.pages.press import Press
 from onrecord.records import layout, parsing
@@ -136,7 +137,7 @@ def test_a_ledger_that_breaks_the_rules_can_still_be_shown(files, data):
     press = Press(Chain(ledger), None)
     for bet in press.bets:
         bet_page(press, bet)
-    site = assemble(press, lambda: groundwork(press.chain, press.scores, Provenance(None, False, None)))
+    site = assemble(press, lambda: of_ledger(press.chain, press.scores, Provenance(None, False, None)))
     bets = ledger.all(Prediction)
     for bet in bets:
         assert bet.statement in html.unescape(site.pages[f"predictions/{bet.id}/"].html)

@@ -9,7 +9,7 @@ from onrecord.engine.gates import sound
 from onrecord.errors import CannotRun
 from onrecord.proofs import checkpoints
 from onrecord.proofs.checkpoints import Chain, Checkpoint
-from onrecord.publishing import building, editions
+from onrecord.publishing import editions, groundwork
 from onrecord.publishing.editions import Edition
 from onrecord.records.git import Repository
 from onrecord.records.ledger import Ledger
@@ -48,7 +48,7 @@ def edition(root: Path, ledger: Ledger) -> Frozen:
     """Freezes a citable snapshot, unless the latest one holds the same records."""
     with Lock(root):
         writer.finish_interrupted(root)
-        commit, uncommitted = building.origin(Repository(root))
+        commit, uncommitted = groundwork.origin(Repository(root))
         made, files = editions.freeze(sound(ledger), None if uncommitted else commit)
         writer.write(root, files)
     return Frozen(made, is_new=bool(files))

@@ -3,16 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from onrecord.engine.audit import Audit
-from onrecord.proofs.checkpoints import Chain
-from onrecord.proofs.declarations import all_declarations
-from onrecord.publishing import api, prose, views
-from onrecord.publishing.downloads import downloads
+from onrecord.publishing import api, calendar, feeds, prose, views
+from onrecord.publishing.groundwork import Groundwork, Provenance
 from onrecord.publishing.pages import bets, overview, rounds, scores, trust
 from onrecord.publishing.pages.press import Press
 from onrecord.publishing.rendering import SITE, Page
 from onrecord.records.ledger import Ledger
-from onrecord.scoring.figures import Scoreboard
 
 SECTIONS = {
     "predictions/": "Bets",
@@ -21,13 +17,6 @@ SECTIONS = {
     "trust/": "Trust",
     "data/": "Data",
 }
-
-
-@dataclass(frozen=True)
-class Provenance:
-    commit: str | None
-    uncommitted: bool
-    audit: Audit | None
 
 
 @dataclass(frozen=True)
@@ -40,21 +29,6 @@ class Site:
     files: dict[str, bytes]
 
 
-@dataclass(frozen=True)
-class Groundwork:
-    """The slow parts of a site that need no template."""
-
-    provenance: Provenance
-    downloads: dict[str, bytes]
-    declared: dict[str, str]
-    """The file that makes each declaration, by its hash."""
-
-
-def groundwork(chain: Chain, scores: Scoreboard, provenance: Provenance) -> Groundwork:
-    said = list(all_declarations(chain.ledger))
-    return Groundwork(provenance, downloads(chain, scores, said), {each.sha256: each.path for each in said})
-
-
 def assemble(press: Press, await_groundwork: Callable[[], Groundwork]) -> Site:
     """Adds all but the page of each bet.
 
@@ -65,6 +39,8 @@ def assemble(press: Press, await_groundwork: Callable[[], Groundwork]) -> Site:
     scores.board(press)
     scores.comparison(press)
     scores.forecasters(press)
+    press.files["feed.xml"] = feeds.feed(press.ledger, press.bets)
+    press.files["deadlines.ics"] = calendar.deadlines(press.ledger, press.bets)
     ready = await_groundwork()
     provenance = ready.provenance
     press.files |= ready.downloads

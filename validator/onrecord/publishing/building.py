@@ -5,52 +5,22 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from onrecord.engine.audit import audit
 from onrecord.engine.checking import Progress
 from onrecord.errors import CannotRun
-from onrecord.proofs.checkpoints import Chain
-from onrecord.publishing import prose, theming
-from onrecord.publishing.assembly import Groundwork, Provenance, Site, assemble, groundwork
+from onrecord.publishing import groundwork, theming
+from onrecord.publishing.assembly import Site, assemble
 from onrecord.publishing.background import in_background
 from onrecord.publishing.pages import bets
 from onrecord.publishing.pages.press import Press
 from onrecord.publishing.rendering import day
 from onrecord.publishing.scratch import Scratch, write_files
-from onrecord.records.change import KEPT
-from onrecord.records.git import Repository
-from onrecord.records.settings import SETTINGS_PATH
-from onrecord.records.working import is_litter
-from onrecord.scoring.figures import Scoreboard
 
 MANIFEST = ".onrecord-built"
-INPUTS = (*KEPT, prose.FOLDER)
-
-
-def origin(repository: Repository) -> tuple[str | None, bool]:
-    """The commit that holds the ledger, if one does, and whether the folder has moved on from it."""
-    if repository.ask("cat-file", "-e", f"HEAD:./{SETTINGS_PATH}") is None:
-        return None, True
-    status = repository.run("status", "--porcelain", "-z", "--untracked-files=all", "--", *INPUTS)
-    lines = status.split("\0")[:-1]
-    only_litter = all(line.startswith("??") and is_litter(line) for line in lines)
-    return repository.commit("HEAD"), not only_litter
-
-
-def _provenance(root: Path, chain: Chain) -> Provenance:
-    repository = Repository(root)
-    commit, uncommitted = origin(repository)
-    if not commit or not repository.has_full_history():
-        return Provenance(commit, uncommitted, audit=None)
-    return Provenance(commit, uncommitted, audit(repository, chain))
-
-
-def _groundwork(root: Path, chain: Chain, scores: Scoreboard) -> Groundwork:
-    return groundwork(chain, scores, _provenance(root, chain))
 
 
 def render(root: Path, press: Press, progress: Progress, with_bets: bool = True) -> Site:
     """The audit runs, and the downloads are made, on another core meanwhile."""
-    with in_background(partial(_groundwork, root, press.chain, press.scores)) as await_groundwork:
+    with in_background(partial(groundwork.of_folder, root, press.chain, press.scores)) as await_groundwork:
         for bet in progress(press.bets if with_bets else []):
             bets.page(press, bet)
         return assemble(press, await_groundwork)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from onrecord.engine import gates
 from onrecord.proofs.checkpoints import Chain
-from onrecord.publishing import assembly, building, theming
+from onrecord.publishing import assembly, building, groundwork, theming
 from onrecord.publishing.pages import bets
 from onrecord.publishing.pages.press import Press
 from onrecord.publishing.scratch import Scratch
@@ -25,7 +25,7 @@ _OF_A_BET = re.compile(r"predictions/([^/]+)/")
 def file_states(root: Path) -> dict[str, tuple[int, int, int]]:
     """For each file that the site is made from, figures that change when it does."""
     states = {}
-    for folder in building.INPUTS:
+    for folder in groundwork.INPUTS:
         with suppress(FileNotFoundError):  # it is changing, so the next look will differ
             for path in WorkingFolder(root).files(folder):
                 status = os.lstat(f"{root}/{path}")

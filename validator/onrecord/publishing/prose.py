@@ -21,11 +21,11 @@ from onrecord.errors import AtFault
 from onrecord.publishing.numbers import UNKNOWN
 from onrecord.publishing.rendering import FILTERS, Page, as_html
 from onrecord.records.fields import ID_PATTERN, Data
+from onrecord.records.layout import PAGES
 from onrecord.records.parsing import Malformed, decode
 from onrecord.records.trees import Tree, Unreadable
 from onrecord.records.wording import printable
 
-FOLDER = "pages"
 _TO_TOP = "../../"
 _TEMPLATE = "<template>"
 _EXTENSIONS = ["fenced_code", "footnotes", "tables", "toc"]
@@ -89,11 +89,11 @@ def _unmasked_html(html: str) -> str:
 
 
 def drafts(tree: Tree, figures: Figures) -> list[Draft]:
-    return [_draft(path, tree, figures) for path in sorted(tree.files(FOLDER)) if path.endswith(".md")]
+    return [_draft(path, tree, figures) for path in sorted(tree.files(PAGES)) if path.endswith(".md")]
 
 
 def _draft(path: str, tree: Tree, figures: Figures) -> Draft:
-    if not (name := re.fullmatch(rf"{FOLDER}/({ID_PATTERN})\.md", path)):
+    if not (name := re.fullmatch(rf"{PAGES}/({ID_PATTERN})\.md", path)):
         raise AtFault(f"{path}: a page's name is lower-case letters, digits and hyphens. Rename it.")
     try:
         source = decode(tree.read(path) or b"")
@@ -172,7 +172,7 @@ def linked(
 class _Links:
     def __init__(self, draft: Draft, tree: Tree, site_has: Callable[[str], bool]) -> None:
         self.draft, self.tree, self.site_has = draft, tree, site_has
-        self.beside = set(tree.files(FOLDER))
+        self.beside = set(tree.files(PAGES))
         self.attached: dict[str, bytes] = {}
 
     def followed(self, link: str) -> str:
@@ -180,7 +180,7 @@ class _Links:
         if re.match(r"[a-zA-Z][\w+.-]*:|[/?#]|$", link):
             return link
         parts = urlsplit(link)
-        for start in (FOLDER, self.draft.address):
+        for start in (PAGES, self.draft.address):
             target = self.on_site(posixpath.join(start, unquote(parts.path)))
             if target is not None:
                 return parts._replace(path=_TO_TOP + quote(target)).geturl()

@@ -24,6 +24,7 @@ KINDS: dict[str, type[Record]] = {
 CHECKPOINTS = "checkpoints"
 EDITIONS = "editions"
 PAGES = "pages"
+PAGES = "pages"
 QUEUE = "queue"
 
 _BY_FOLDER = {kind.folder: kind for kind in KINDS.values()}
