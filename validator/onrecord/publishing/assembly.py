@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from onrecord.publishing import api, calendar, feeds, prose, views
+from onrecord.publishing import api, prose, views
 from onrecord.publishing.groundwork import Groundwork, Provenance
 from onrecord.publishing.pages import bets, overview, rounds, scores, trust
 from onrecord.publishing.pages.press import Press
@@ -39,8 +39,6 @@ def assemble(press: Press, await_groundwork: Callable[[], Groundwork]) -> Site:
     scores.board(press)
     scores.comparison(press)
     scores.forecasters(press)
-    press.files["feed.xml"] = feeds.feed(press.ledger, press.bets)
-    press.files["deadlines.ics"] = calendar.deadlines(press.ledger, press.bets)
     ready = await_groundwork()
     provenance = ready.provenance
     press.files |= ready.downloads

@@ -12,7 +12,7 @@ from onrecord.proofs import checkpoints, receipts
 from onrecord.proofs.checkpoints import Chain
 from onrecord.proofs.declarations import Declaration, declarations_of
 from onrecord.proofs.seals import forecast_preimage, revealed_preimage, sealed_statement
-from onrecord.publishing import api
+from onrecord.publishing import api, calendar, feeds
 from onrecord.publishing.exports import Export
 from onrecord.records.bets import Prediction
 from onrecord.records.forecasts import Forecasts
@@ -116,6 +116,8 @@ def _for_programs(ledger: Ledger, scores: Scoreboard) -> dict[str, bytes]:
         "api/records.jsonl": export.json_lines(),
         "exports/csv.zip": _zipped(export.data_package()),
         "exports/ledger.sqlite": export.sqlite(),
+        "feed.xml": feeds.feed(ledger, bets),
+        "deadlines.ics": calendar.deadlines(ledger, bets),
         "llms.txt": _llms(ledger).encode(),
     }
 
