@@ -118,16 +118,16 @@ def move(repo, folder="ledger", keep=False):
     return moved
 
 
-@pytest.mark.parametrize("disguise", ["none", "renamed", "copied", "in two steps"])
+@pytest.mark.parametrize("disguise", ["none", "renamed", "copied", "copied and renamed", "in two steps"])
 def test_moving_the_ledger_resets_nothing(repo, disguise):
     if disguise == "in two steps":
         shutil.move(repo.root / "data", repo.root.parent / "aside")
         repo.merge()
         shutil.move(repo.root.parent / "aside", repo.root / "data")
-    moved = move(repo, keep=disguise == "copied")
+    moved = move(repo, keep="copied" in disguise)
     moved.path("predictions/otter").unlink()
     moved.patch(FERRY, resolve_by="2029-01-01")
-    moved.patch("ledger", **({"name": "FRESH"} if disguise == "renamed" else {}))
+    moved.patch("ledger", **({"name": "FRESH"} if "renamed" in disguise else {}))
     if disguise != "in two steps":
         assert {"deleted", "frozen"} <= moved.judged("owner")
         commit = repo.commit()
@@ -149,6 +149,29 @@ def test_an_honest_move_keeps_its_history(repo):
     assert violations(again) == [("frozen", cheat)]
     assert violations(again, "--since", f"{cheat}^") == [("frozen", cheat)]
     assert violations(again, "--since", cheat) == violations(again, "--since", honest) == []
+
+
+def test_a_ledger_can_move_back(repo):
+    moved = move(repo)
+    repo.merge()
+    moved.resolve()
+    repo.merge()
+    shutil.move(moved.root / "data", repo.root / "data")
+    assert repo.judged("owner") == set()
+    repo.merge()
+    assert violations(repo) == []
+
+
+def test_an_old_copy_cannot_take_the_ledgers_place(repo):
+    copy = move(repo, keep=True)
+    repo.merge()
+    repo.resolve()
+    repo.merge()
+    shutil.rmtree(repo.root / "data")
+    gone = repo.merge()
+    shutil.copytree(copy.root / "data", repo.root / "data")
+    repo.merge()
+    assert ("deleted", gone) in violations(repo)
 
 
 def test_a_second_ledger_is_no_move(repo):

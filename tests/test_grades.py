@@ -102,3 +102,14 @@ def test_quitting_keeps_the_grades_so_far(ended):
     typed_at(ended, ["grade", *AUTHOR], ["ysq"])
     assert [id for id in BETS if "grades" in ended.read(f"predictions/{id}")] == ["clock"]
     assert "ferry, otter, tram" in ended.run("grade", *AUTHOR, code=2).stderr
+
+
+def test_a_grade_that_drops_a_losing_forecast_is_warned_of_and_marked(repo):
+    repo.forecast(by="author", at="2027-01-02T12:00:00Z", p=0.1)
+    repo.forecast(by="author", p=0.95)
+    repo.merge()
+    repo.now = AFTER
+    graded = repo.run("grade", "ferry", "--outcome", "refuted", "--known-on", "2027-05-01", *AUTHOR)
+    words = "known by 2027-05-01, 1 of the bet"
+    assert "forecasts-cut-off" in graded.stderr and words in graded.stderr
+    assert words in (repo.build() / "predictions/ferry/index.html").read_text()

@@ -351,6 +351,11 @@ def test_a_slip_is_named_and_nothing_is_written(asked, words, cause):
     assert cause in asked.run(*words, code=2).stderr and asked.snapshot() == before
 
 
+def test_asking_how_many_is_not_vague(repo):
+    flags = ("--statement", "How many ferries run?", "--number", 0, 10, "--resolve-by", 2028)
+    assert "vague-word" not in repo.run("new", *flags, *AUTHOR).stderr
+
+
 def test_the_prompts_suit_the_kind(repo):
     answers = [
         "Which colour?",

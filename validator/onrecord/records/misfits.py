@@ -116,5 +116,5 @@ def _advice(value: object, schema: Data) -> str | None:
     if schema.get("type") == "array":
         return "Write each item on its own line, after `- `."
     if schema.get("type") in ("number", "integer") and isinstance(value, str):
-        return "Write it in digits, with a point for decimals and with no quotes or sign."
+        return "Write it in digits, with a point for decimals and with no quotes or unit."
     return None

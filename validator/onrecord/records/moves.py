@@ -8,7 +8,7 @@ from onrecord.records.bets import Prediction, Run
 from onrecord.records.git import Commit, Repository
 from onrecord.records.reading import read
 from onrecord.records.settings import SETTINGS_PATH, Settings
-from onrecord.records.trees import Tree
+from onrecord.records.trees import Folder, Tree
 
 _FIRST_PARENTS = ("--first-parent", "--diff-merges=first-parent", "--no-renames", "--no-show-signature")
 
@@ -25,31 +25,47 @@ class Home(NamedTuple):
 def former_home(repository: Repository, before: str, ledger: Tree, head: str | None) -> Repository | None:
     """Where a ledger that appears after the commit `before` used to be, if it is no new one.
 
-    Two of three signs make it the same: it has the same name, it has a run or a bet of the same id, and the
-    other is gone by `head`. So neither renaming it nor leaving a copy behind makes a fresh start."""
+    It is the same ledger if it holds one of the other's runs or bets. Two of three weaker signs will do too:
+    it has the same name, it has a run or a bet of the same id, or the other is gone by `head`. So neither
+    renaming it nor leaving a copy behind makes a fresh start."""
     for folder, commit in _ledgers_up_to(repository, before):
         other = repository.elsewhere(folder)
         old = Commit(other, commit)
-        is_gone = not (Commit(other, head).files(SETTINGS_PATH) if head else _lies_in(repository, folder))
-        shared = any(set(old.files(x.folder)) & set(ledger.files(x.folder)) for x in (Run, Prediction))
-        if is_gone + shared + (_name_of(old) == _name_of(ledger)) >= 2:
+        top = Path(repository.run("rev-parse", "--show-toplevel"))
+        is_gone = _name_of(Commit(other, head) if head else Folder(top / folder)) is None
+        shared = [
+            path for x in (Run, Prediction) for path in {*old.files(x.folder)} & {*ledger.files(x.folder)}
+        ]
+        signs = is_gone + bool(shared) + (_name_of(old) == _name_of(ledger))
+        if signs >= 2 or any(read(old, path).record == read(ledger, path).record for path in shared):
             return other
     return None
 
 
-def homes(repository: Repository, head: str) -> list[Home]:
+def homes(repository: Repository, head: str, until: str | None = None) -> list[Home]:
     """Oldest first. The last is the repository's own."""
-    found, until = [], head
-    while True:
-        added = repository.run(
-            "log", *_FIRST_PARENTS, "-s", "--format=%H", until, "--", SETTINGS_PATH
-        ).split()
-        before = repository.find(f"{added[-1]}^1") if added else None
-        former = before and former_home(repository, before, Commit(repository, added[-1]), head)
-        found.append(Home(repository, before if former else None, until))
-        if not former or not before:
-            return found[::-1]
-        repository, until = former, before
+    until = until or head
+    arrivals = _commits_that(repository, "A", until, SETTINGS_PATH)
+    for arrival in arrivals:
+        before = repository.find(f"{arrival}^1")
+        if not before or not (former := former_home(repository, before, Commit(repository, arrival), head)):
+            continue
+        earlier = homes(former, head, before)
+        if arrival == arrivals[-1] or _comes_back(repository, before, earlier):
+            return [*earlier, Home(repository, before, until)]
+    return [Home(repository, None, until)]
+
+
+def _comes_back(repository: Repository, before: str, earlier: list[Home]) -> bool:
+    """Whether it is this folder's own ledger that returns. An old copy could hide what happened here."""
+    left = repository.commit(f"{_commits_that(repository, 'D', before, SETTINGS_PATH)[0]}^1")
+    return any((x.repository.folder_within(), x.until) == (repository.folder_within(), left) for x in earlier)
+
+
+def _commits_that(repository: Repository, did: str, span: str, place: str) -> list[str]:
+    """Those that added (A) or deleted (D) a file, newest first."""
+    options = ("-s", f"--diff-filter={did}", "--format=%H", "--no-relative")
+    return repository.run("log", *_FIRST_PARENTS, *options, span, "--", place).split()
 
 
 def home_at(lineage: list[Home], commit: str) -> Repository:
@@ -73,14 +89,8 @@ def _ledgers_up_to(repository: Repository, commit: str) -> Iterator[tuple[str, s
 
 
 def _last_holding(repository: Repository, folder: str, since: str, until: str) -> str:
-    place = f":(top,literal){folder}{SETTINGS_PATH}"
-    options = ("-s", "--diff-filter=D", "--format=%H", "--no-relative")
-    deleted = repository.run("log", *_FIRST_PARENTS, *options, f"{since}..{until}", "--", place).split()
+    deleted = _commits_that(repository, "D", f"{since}..{until}", f":(top,literal){folder}{SETTINGS_PATH}")
     return f"{deleted[-1]}^1" if deleted else until
-
-
-def _lies_in(repository: Repository, folder: str) -> bool:
-    return Path(repository.run("rev-parse", "--show-toplevel"), folder, SETTINGS_PATH).exists()
 
 
 def _name_of(tree: Tree) -> str | None:

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from datetime import date
 from typing import NamedTuple
 
-from onrecord.records.bets import Act, Amendment, Lead, Prediction, Resolution
+from msgspec import structs
+
+from onrecord.records.bets import Act, Amendment, Lead, Prediction, Resolution, Verdict
 from onrecord.records.change import Change
 from onrecord.records.fields import KeyPath
 from onrecord.records.ledger import Ledger
@@ -175,16 +177,34 @@ def hindsight(deed: Deed) -> str | None:
     is_chosen=False,
 )
 def forecasts_cut_off(change: Change) -> Problems:
-    """A resolution's `date` and `known_on` decide which forecasts count, so an early one can erase scores."""
-    ledger = change.merged
-    for bet in change.resolved:
-        if bet.resolution and (lost := cut_off(ledger, bet, bet.resolution)):
-            made = sum(len(file.forecasts) for file in ledger.forecasts_on(bet))
-            message = (
-                f"by this date, {sum(lost.values())} of the bet's {made} forecasts came too late to count"
-            )
-            at = ("resolution", "known_on" if bet.resolution.known_on else "date")
-            yield Problem(f"{message}: {_listed(lost, ledger)}", at, path=bet.path)
+    """The `date` and `known_on` of a resolution or a grade decide which forecasts count, so an early one can
+    erase scores."""
+    for bet, at, act in change.acts:
+        if not isinstance(act, Verdict) or change.after.is_import(act.run):
+            continue
+        if message := _too_late(change.merged, bet, act):
+            yield Problem(message, (*at, "known_on" if act.known_on else "date"), path=bet.path)
+
+
+def _too_late(ledger: Ledger, bet: Prediction, verdict: Verdict) -> str | None:
+    if not (lost := cut_off(ledger, bet, verdict)):
+        return None
+    made = sum(len(file.forecasts) for file in ledger.forecasts_on(bet))
+    share = f"{sum(lost.values())} of the bet's {made} forecasts"
+    day = ledger.known_on(bet, verdict) or verdict.date
+    return f"with the outcome known by {day}, {share} came too late to count: {_listed(lost, ledger)}"
+
+
+def _cut_off_by_known_on(deed: Deed) -> str | None:
+    """The mark is only for a `known_on`, which somebody chose, and only for the verdict that stands."""
+    ledger, bet, act, _ = deed
+    if act is not (bet.resolution or bet.grade) or not isinstance(act, Verdict) or not act.known_on:
+        return None
+    is_cause = cut_off(ledger, bet, act) != cut_off(ledger, bet, structs.replace(act, known_on=None))
+    return _too_late(ledger, bet, act) if is_cause else None
+
+
+_DOUBTS[forecasts_cut_off.name] = _cut_off_by_known_on
 
 
 def _listed(counts: dict[str, int], ledger: Ledger) -> str:

@@ -136,7 +136,7 @@ def duplicate_address_added(change: Change) -> Problems:
 
 @cache
 def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w)({'|'.join(re.escape(word.lower()) for word in words)})(?!\w)")
+    return re.compile(rf"(?<!\w)(?<!how )({'|'.join(re.escape(word.lower()) for word in words)})(?!\w)")
 
 
 @rule("vague-word", fix="Use a number or a name that a stranger can check.", severity="warning")
@@ -146,7 +146,8 @@ def vague_word(bet: Prediction, ledger: Ledger) -> Problems:
     if ledger.status(bet) != "open" or ledger.is_import(bet.run):
         return
     places: list[tuple[KeyPath, str]] = [(("statement",), bet.statement.lower())]
-    places += [(("criteria", index), text.lower()) for index, text in enumerate(bet.criteria)]
+    criteria = bet.criteria if bet.criteria != (bet.statement,) else ()
+    places += [(("criteria", index), text.lower()) for index, text in enumerate(criteria)]
     for at, text in places:
         # Looking for each word is far quicker than the pattern, and rules out most texts.
         if any(map(text.__contains__, map(str.lower, words))) and (found := _any_of(words).findall(text)):

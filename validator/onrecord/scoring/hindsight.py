@@ -2,7 +2,7 @@
 
 import datetime as dt
 
-from onrecord.records.bets import Prediction, Resolution, Source
+from onrecord.records.bets import Grade, Prediction, Resolution, Source, Verdict
 from onrecord.records.ledger import Ledger
 from onrecord.scoring.counting import count, files_on
 
@@ -24,10 +24,13 @@ def made_since(ledger: Ledger, bet: Prediction, resolution: Resolution, day: dt.
     return found
 
 
-def cut_off(ledger: Ledger, bet: Prediction, resolution: Resolution) -> dict[str, int]:
-    """For each forecaster, how many entries came too late to count."""
+def cut_off(ledger: Ledger, bet: Prediction, verdict: Verdict) -> dict[str, int]:
+    """For each forecaster, how many entries came too late to count. A grade bears only on its author's."""
     files = files_on(bet, ledger)
-    scored = count(bet, files, ledger, resolution)
+    if isinstance(verdict, Grade):
+        own = {who.id for who in ledger.forecasters_on(bet) if ledger.is_author(bet, who.operator)}
+        files = [file for file in files if file.forecaster in own]
+    scored = count(bet, files, ledger, verdict)
     if scored is None:
         return {}
     lost = {x.forecaster: len(x.forecasts) - len(scored.with_withdrawals[x.forecaster]) for x in files}
