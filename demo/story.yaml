@@ -165,7 +165,7 @@ bets:
     tag: transport
     due: -55
     flags: --option Red --option Green --option Neither
-    said: [50% 30% 20%, 20% 70% 10%, 30% 20% 50%, 35% 50% 15%]
+    said: [50% 30% 20%, 20% 70% 10%, 30% 20% 50%, 35% 50% 15%, 34% 33% 33%, 60% 25% 15%]
     answer: Green
     quote: The ferry came off the slip in the green of the town's flag.
   - id: regatta
@@ -177,7 +177,7 @@ bets:
     tag: council
     due: -85
     flags: --number 0 120 --unit boats
-    said: [35 52 70, 60 80 110, 15 30 45, 30 48 90]
+    said: [35 52 70, 60 80 110, 15 30 45, 30 48 90, 10 40 115, 45 60 75]
     answer: 57
     quote: Fifty-seven boats started, the most since the flood.
   - id: first-swallow
@@ -189,7 +189,8 @@ bets:
     tag: nature
     due: 90
     flags: --date
-    said: ["{10} {30} {55}", "{2} {12} {25}", "{40} {70} later", "{15} {35} {80}"]
+    said: ["{10} {30} {55}", "{2} {12} {25}", "{40} {70} later", "{15} {35} {80}", "{1} {45} later",
+      "{8} {20} {40}"]
   - id: skate-park
     title: A skate park, if the grant comes
     statement: A skate park will open on the old gasworks.
@@ -222,6 +223,12 @@ forecasters:
   - bias: 0
     noise: 0.25
     flags: --operator demo-lab --name "A fictional model" --model example/fictional-model
+  - bias: 0.05
+    noise: 0.35
+    flags: --operator demo-lab --name "A smaller fictional model" --model example/smaller-model
+  - bias: 0.1
+    noise: 0.2
+    flags: --operator demo-author --name "The author"
 rounds:
   - day: -60
     lean: 58
