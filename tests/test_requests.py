@@ -238,3 +238,23 @@ def test_it_refuses_to_run_in_a_persons_clone(repo):
         "workflows alone" in repo.run("github", "attend", code=2).stderr
         and repo.path("runs/by-checker").exists()
     )
+
+
+def test_a_grade_lands_by_itself_and_only_from_the_author(live):
+    own, other = (live.ask(by, "grade", bet="ferry", outcome="yes") for by in ("author", "reader"))
+    for _ in range(2):
+        live.attend()
+    assert "Recorded" in live.reply(own) and "Only its author grades a bet" in live.reply(other)
+    (grade,) = live.branch().read("predictions/ferry")["grades"]
+    assert grade["outcome"] == "confirmed" and live.hub.pulls == [] and live.sound()
+
+
+@pytest.mark.parametrize("labels", [{}, {"title": "I was right"}])
+def test_a_grade_takes_nothing_else_past_the_reviewer(live, labels):
+    def change(repo):
+        repo.grade()
+        repo.patch("predictions/ferry", **labels)
+
+    pull = live.pull("author", change)
+    live.attend()
+    assert (pull.state == "closed") == (not labels)

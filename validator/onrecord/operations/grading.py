@@ -41,7 +41,8 @@ def grade(edit: Edit, request: GradeBet) -> Grade:
         note=request.note or None,
         known_on=request.known_on or ledger.question(bet).known_on(answer),
     )
-    if (last := bet.grade) and structs.replace(made, date=last.date, run=last.run) == last:
+    last = bet.grade if ledger.is_author(bet, edit.desk.operator) else None
+    if last and structs.replace(made, date=last.date, run=last.run) == last:
         raise BadRequest(f"{bet.id} has had that very grade since {last.date}.")
     edit.append(bet, ("grades",), made)
     return made
