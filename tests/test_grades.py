@@ -113,3 +113,9 @@ def test_a_grade_that_drops_a_losing_forecast_is_warned_of_and_marked(repo):
     words = "known by 2027-05-01, 1 of the bet"
     assert "forecasts-cut-off" in graded.stderr and words in graded.stderr
     assert words in (repo.build() / "predictions/ferry/index.html").read_text()
+
+
+def test_a_word_that_is_typed_in_full_answers_only_one_bet(ended):
+    typed_at(ended, ["grade", *AUTHOR], ["yes", "ambiguous", "skip", "no"])
+    grades = {id: [x["outcome"] for x in ended.read(f"predictions/{id}").get("grades", [])] for id in BETS}
+    assert grades == {"clock": ["confirmed"], "ferry": ["ambiguous"], "otter": [], "tram": ["refuted"]}

@@ -33,9 +33,10 @@ def test_the_tutorial_prints_what_it_shows(tmp_path):
         assert doctest.OutputChecker().check_output(shown, real, doctest.ELLIPSIS), f"{command}\n{real}"
 
 
-def follow(heading, folder, now, replaced=("", "")):
+def follow(heading, folder, now, replaced=("", ""), block=0):
     """Runs the commands under one of the README's headings, on a day of our choosing."""
-    script = re.search(rf"## {heading}\n.*?```sh\n(.*?)```", README, re.DOTALL)[1].replace(*replaced)
+    section = README.partition(f"## {heading}\n")[2]
+    script = re.findall(r"```sh\n(.*?)```", section, re.DOTALL)[block].replace(*replaced)
     timed = f'onrecord() {{ command onrecord "$@" --now {now}; }}'
     printed = bash(f"set -e\n{timed}\n{script}\necho finished", folder)
     assert printed.endswith("finished\n"), printed
@@ -62,11 +63,15 @@ def test_one_person_goes_from_a_list_to_a_calibration_page(listed):
     assert listed.findings("check") == listed.findings("audit") == []
 
 
-def test_a_lab_asks_its_models(listed, serve):
+def test_a_lab_compares_its_models(listed, serve):
     endpoint = "https://api.example.org", serve(Model('{"percent": 62}'))
     follow("A lab with models", listed.root, "2030-01-02", replaced=endpoint)
     forecasts = listed.root / "data/forecasts/the-pond-freezes"
     assert {path.stem for path in forecasts.iterdir()} == {"your-login", "large", "small"}
+    assert "Wait for some resolutions" in listed.run("score", "--compare", now="2030-01-02", code=2).stderr
+    listed.commit()
+    printed = follow("A lab with models", listed.root, "2030-02-01", block=1)
+    assert "On the 1 scored bet" in printed and "too close to call" in printed
 
 
 def anchors(page):

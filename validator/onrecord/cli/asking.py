@@ -1,7 +1,7 @@
 """Questions in a terminal. Each answer is checked at once, and asked for again if it will not do."""
 
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
@@ -62,12 +62,21 @@ def ask_maybe(question: str, default: str = "", type: Typed = TEXT, vet: Vet | N
     return _prompt(question, vet, type=optional, default=default, show_default=bool(default))
 
 
-def ask_key(keys: Collection[str]) -> str:
-    """Waits for one of the keys, with no Enter."""
-    while (key := _pressed().lower()) not in keys:
-        if key in ("", "\x04"):
-            raise click.Abort
-    return key
+class Keyboard:
+    """Takes answers of one key each, with no Enter."""
+
+    def __init__(self) -> None:
+        self._rest_of_word = ""
+
+    def ask(self, labels: Mapping[str, str]) -> str:
+        """Somebody who types `yes` in full must not answer the next question with its `s`."""
+        while (key := _pressed().lower()) not in ("", "\x04"):
+            if self._rest_of_word.startswith(key):
+                self._rest_of_word = self._rest_of_word[1:]
+            elif key in labels:
+                self._rest_of_word = labels[key][1:] if labels[key].startswith(key) else ""
+                return key
+        raise click.Abort
 
 
 def _pressed() -> str:

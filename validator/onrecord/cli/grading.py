@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 import click
 
-from onrecord.cli.asking import ask, ask_key, interactive
+from onrecord.cli.asking import Keyboard, ask, interactive
 from onrecord.cli.options import DAY, TEXT, Typed, completing, optional_bet
 from onrecord.cli.output import tell
 from onrecord.cli.writing import conclude, writes
@@ -82,11 +82,12 @@ def _walk(desk: Desk, ledger: Ledger) -> list[GradeBet]:
         ids = ", ".join(bet.id for bet in due[:30])
         raise click.UsageError(f"Missing ID, and there is no terminal to ask in. These are due: {ids}.")
     answers: list[Said | None] = []
+    keyboard = Keyboard()
     while len(answers) < len(due):
         bet = due[len(answers)]
         tell(f"\n{len(answers) + 1} of {len(due)}, by {bet.resolve_by}: {one_line(bet.statement)}")
         try:
-            said = _ask_grade(desk, ledger, bet)
+            said = _ask_grade(desk, ledger, bet, keyboard)
         except (KeyboardInterrupt, EOFError, click.Abort):
             break
         if said == _QUIT:
@@ -98,7 +99,7 @@ def _walk(desk: Desk, ledger: Ledger) -> list[GradeBet]:
     return [GradeBet(bet.id, *said) for bet, said in zip(due, answers, strict=False) if said]
 
 
-def _ask_grade(desk: Desk, ledger: Ledger, bet: Prediction) -> Said | str:
+def _ask_grade(desk: Desk, ledger: Ledger, bet: Prediction, keyboard: Keyboard) -> Said | str:
     """A verdict, or one of the moves."""
     if bet.given:
         tell(f"  Given: {one_line(bet.given)}")
@@ -106,7 +107,7 @@ def _ask_grade(desk: Desk, ledger: Ledger, bet: Prediction) -> Said | str:
         tell(f"  - {one_line(criterion)}")
     question = ledger.question(bet)
     if 0 < len(question.verdicts) <= MOST_KEYS:
-        return _by_key(bet, question.verdicts)
+        return _by_key(bet, question.verdicts, keyboard)
 
     def vet(said: Said | str) -> None:
         if isinstance(said, Said):
@@ -119,7 +120,7 @@ def _ask_grade(desk: Desk, ledger: Ledger, bet: Prediction) -> Said | str:
     return typed
 
 
-def _by_key(bet: Prediction, listed: dict[str, tuple[Any, str | None]]) -> Said | str:
+def _by_key(bet: Prediction, listed: dict[str, tuple[Any, str | None]], keyboard: Keyboard) -> Said | str:
     keys: dict[str, tuple[str, Said | str]] = {}
     for number, (label, verdict) in enumerate(listed.items(), start=1):
         keys[str(number) if bet.asks else label[0]] = label, Said(*verdict)
@@ -127,7 +128,7 @@ def _by_key(bet: Prediction, listed: dict[str, tuple[Any, str | None]]) -> Said 
         keys["c"] = "the condition failed", Said("annulled")
     keys["a"] = "ambiguous", Said("ambiguous")
     keys |= {move[0]: (move, move) for move in _MOVES}
-    tell("  " + "  ".join(f"[{key}] {one_line(label)}" for key, (label, _) in keys.items()))
-    key = ask_key(keys)
+    tell("  Press a key: " + "  ".join(f"[{key}] {one_line(label)}" for key, (label, _) in keys.items()))
+    key = keyboard.ask({key: label for key, (label, _) in keys.items()})
     tell(f"  {one_line(keys[key][0])}")
     return keys[key][1]

@@ -124,7 +124,7 @@ def edition(now: Now) -> None:
     """Freeze a citable snapshot of every record, and print its citation."""
     frozen = snapshots.edition(ledger_root(), open_ledger(now))
     if frozen.is_new:
-        tell(f"Wrote editions/{frozen.latest.file}. Commit editions/ to publish it.")
+        tell(f"Wrote editions/{frozen.latest.file}. A maintainer commits editions/ to publish it.")
     else:
         tell("No record has changed since:")
     say(frozen.latest.citation)

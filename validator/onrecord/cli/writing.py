@@ -140,6 +140,8 @@ def _next_steps(edit: Edit, message: str) -> str:
     folders = sorted({os.path.relpath(edit.desk.root / path.partition("/")[0]) for path in edit.contents})
     steps = [f"git add {shlex.join(folders)}", f"git commit -m {shlex.quote(message)}"]
     if edit.branch.base is None:
+        if not Repository(edit.desk.root).find("HEAD"):  # so the files that `init` wrote are waiting too
+            steps[0] = f"git add {shlex.quote(os.path.relpath(edit.desk.root))}"
         return "\n  ".join(["\nNext, commit it:", *steps])
     if edit.branch.is_trunk and _works_alone(edit):
         if not Repository(edit.desk.root).ask("remote"):

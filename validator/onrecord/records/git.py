@@ -59,6 +59,8 @@ class Repository:
     def commit(self, ref: str) -> str:
         if found := self.find(ref):
             return found
+        if ref == "HEAD":
+            raise CannotRun("Nothing is committed yet, so there is no history. Commit the ledger first.")
         raise CannotRun(f"`{ref}` is not a commit here. Check its name, or fetch it with `git fetch`.")
 
     def folder_within(self) -> str | None:

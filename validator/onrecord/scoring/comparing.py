@@ -65,8 +65,13 @@ class Comparison(Struct, frozen=True):
 
 def compare(ledger: Ledger, bets: Sequence[Scored], ids: Sequence[str], seed: int = 0) -> Comparison:
     """By the loss of each final forecast, on every kind of question. With no ids, it takes all models."""
-    ids = ids or [who.id for who in _active(ledger, bets) if who.model][:MOST_COMPARED]
-    forecasters = [ledger.need(Forecaster, id) for id in dict.fromkeys(ids)]
+    if not ids and len(ids := [who.id for who in _active(ledger, bets) if who.model][:MOST_COMPARED]) < 2:
+        raise BadRequest(
+            "Fewer than two models have a forecast on a resolved bet. Wait for some resolutions, or name the "
+            "forecasters to compare."
+        )
+    forecasters = list(dict.fromkeys(_named(ledger, name) for name in ids))
+    ids = [who.id for who in forecasters]
     if not 2 <= len(forecasters) <= MOST_COMPARED:
         raise BadRequest(f"Name from 2 to {MOST_COMPARED} different forecasters to compare.")
     shared = [(scored, losses) for scored in bets if (losses := _losses(scored, ids))]
@@ -147,3 +152,12 @@ def leagues(ledger: Ledger, bets: Sequence[Scored]) -> list[League]:
     if models not in by_operator.values():
         groups.insert(0, League(None, models))
     return [League(group.operator, group.ids[:MOST_COMPARED]) for group in groups if len(group.ids) > 1]
+
+
+def _named(ledger: Ledger, name: str) -> Forecaster:
+    """By its id or, where only one forecaster has that model, by the model's name."""
+    if name not in ledger.ids(Forecaster):
+        with_model = [who for who in ledger.all(Forecaster) if who.model == name]
+        if len(with_model) == 1:
+            return with_model[0]
+    return ledger.need(Forecaster, name)
