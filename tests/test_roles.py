@@ -54,7 +54,7 @@ def broken(run, repo):
         ({"remarks": ["Two", "One"]}, {"frozen"}),
         ({"remarks": ["One", "Two"]}, set()),
         ({"epitaph": "Afloat"}, {"frozen"}),
-        ({"colour": "Blue"}, set()),
+        ({"colour": "Blue"}, {"relabelled"}),  # a warning, since a stranger changes it
     ],
     ids=str,
 )

@@ -4,7 +4,7 @@ import html
 import re
 import subprocess
 import sys
-from importlib.metadata import packages_distributions
+from importlib.metadata import distributions, packages_distributions
 
 import pytest
 
@@ -106,6 +106,14 @@ def test_the_workflows_short_list_is_all_that_a_check_needs(repo, serve):
     versions = {line.split()[0] for line in (ROOT / "requirements.lock").read_text().splitlines()}
     assert {line.split()[0] for line in pins} <= versions
     listed = {"onrecord", *(line.partition("==")[0] for line in pins)}
+    # An older version than the locked one may need a package that the list has no use for.
+    needs = (
+        need
+        for name in listed - {"onrecord"}
+        for each in distributions(name=name)
+        for need in each.requires or ()
+    )
+    listed |= {re.match(r"[\w-]+", need)[0].lower() for need in needs if "extra" not in need}
     absent = [
         module
         for module, names in packages_distributions().items()

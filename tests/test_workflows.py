@@ -52,7 +52,7 @@ def test_from_a_phone_to_the_rebuilt_site(acted, hub, browser):
 
     def resolve():
         page.get_by_text("Do you know how it came out?").tap()
-        page.get_by_label("How did it come out?").select_option("confirmed")
+        page.get_by_label("How did it come out?").filter(visible=True).select_option("confirmed")
         page.get_by_label("The page's address").fill("https://example.org/notice")
         page.get_by_label("The words on it").fill("The ferry has come.")
         page.get_by_label("How did you check?").fill("I read the notice & saw it.")
