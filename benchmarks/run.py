@@ -177,6 +177,7 @@ def build(bench):
     root = bench.ledger(ledgers.bets, 5_000)
     ours = bench.seconds(root, *onrecord("build"))
     sources = bench.folder / "sources"
+    shutil.rmtree(sources, ignore_errors=True)  # a kept folder holds what MkDocs wrote last time
     once(root, onrecord("build", "--sources", "--out", sources))
     alone = bench.seconds(sources, BIN / "mkdocs", "build", "--site-dir", "build")
     bench.report("`build`, 5,000 bets", "MkDocs alone on the same pages", ours, alone, 0.5)
