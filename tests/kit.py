@@ -197,7 +197,7 @@ class Repo:
         )
 
     def round(self, id="12", by="owner", **fields):
-        """The contract's example, but for its times."""
+        """A round whose seal is that of 62% and `SALT`."""
         sealed = {
             "question": "Would you rather fly or be invisible?",
             "option_a": "Fly",

@@ -195,7 +195,7 @@ def test_the_queue_is_private_until_used(keyed):
     )
 
 
-def test_the_contracts_preimage():
+def test_a_rounds_preimage_and_seal_never_change():
     round = Poll("Would you rather fly or be invisible?", "Fly", "Be invisible").as_round("12", None, None)
     seal = hashlib.sha256(round_preimage("OUTGUESS", round, 62.0, SALT).encode()).hexdigest()
     assert seal == "32dc56ed5366986d39d37387b5066ab77f4211ef50e8fcb19245269e15207164"

@@ -26,7 +26,7 @@ def settle(repo, **outcomes):
         repo.resolve(id, outcome, criterion=1)
 
 
-def test_the_contracts_forecast_seal():
+def test_a_forecasts_seal_never_changes():
     preimage = forecast_preimage(
         "OUTGUESS",
         "why-query",
