@@ -12,11 +12,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kit import AFTER
+from onrecord.editing.dumping import block
+from onrecord.records.ledger import Ledger
 from onrecord.records.questions import YES_OR_NO, question_for, read_asks
 from onrecord.records.questions.base import Window
 from onrecord.records.questions.choice import AsksChoice
 from onrecord.records.questions.day import AsksDate
 from onrecord.records.questions.number import AsksNumber
+from onrecord.records.trees import Memory
+from onrecord.scoring.scoreboard import scoreboard
 from terminal import typed_at
 
 YEAR = Window(dt.date(2027, 1, 1), dt.date(2027, 12, 31))
@@ -203,6 +207,45 @@ def test_the_honest_forecast_has_the_least_expected_loss(question, data):
         sum(question.loss(value, truth) for truth in belief) for value in (honest, data.draw(values))
     )
     assert honest_loss <= other_loss + 1e-9
+
+
+def final_loss(question, verdict, entries):
+    """Of one forecaster with these entries, a day apart, as the scoreboard gives it."""
+    first = dt.datetime(2027, 2, 1, tzinfo=dt.UTC)
+    terms = {"statement": "It comes.", "asks": question.terms, "resolve_by": YEAR.resolve_by, "run": "first"}
+    records = {
+        "ledger": {"format": 1, "name": "L", "title": "L", "epoch": YEAR.starts, "maintainers": ["owner"]},
+        "runs/first": {"date": YEAR.starts, "kind": "authoring", "operator": "author"},
+        "forecasters/seer": {"name": "seer", "kind": "person", "operator": "seer"},
+        "predictions/bet": {**terms, "resolution": {**verdict, "date": "2028-01-04", "run": "first"}},
+        "forecasts/bet/seer": {
+            "forecasts": [{"at": first + dt.timedelta(days=n), **each} for n, each in enumerate(entries)]
+        },
+    }
+    files = {f"data/{name}.yaml": block(record).encode() for name, record in records.items()}
+    (row,) = scoreboard(Ledger(Memory(files), dt.date(2028, 6, 1))).forecasters
+    return row.kinds[question.kind]["loss"] if question.terms else row.brier
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict"),
+    [
+        (YES_OR_NO, {"outcome": "refuted"}),
+        (CHOICE, {"outcome": "answered", "answer": "Green"}),
+        (NUMBER, {"outcome": "answered", "answer": "4"}),
+        (DATE, {"outcome": "answered", "answer": "later"}),
+    ],
+)
+@given(data=st.data())
+def test_no_hiding_and_no_withdrawing_improves_a_final_score(question, verdict, data):
+    values = KINDS[question][0].filter(lambda value: "e-" not in str(value))  # too small for a record
+    entries = [{question.field: value} for value in data.draw(st.lists(values, min_size=1, max_size=4))]
+    honest = final_loss(question, verdict, entries)
+    hidden = data.draw(st.sets(st.integers(0, len(entries) - 1)))
+    sealed = [{"seal": "0" * 64} if n in hidden else each for n, each in enumerate(entries)]
+    assert final_loss(question, verdict, sealed) >= honest
+    entries.insert(data.draw(st.integers(0, len(entries))), {"withdrawn": True})
+    assert final_loss(question, verdict, entries) == honest
 
 
 @given(st.floats(0, 1), st.sampled_from([0, 1]))
