@@ -61,7 +61,6 @@ ADDRESS = Typed("address", _address)
 DAY = Typed("date", typed.day)
 DEADLINE = Typed("date", typed.deadline)
 MOMENT = Typed("time", _moment)
-PROBABILITY = Typed("probability", typed.probability)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 NOW_HELP = "The time to take as now, or a date for that day's start."

@@ -90,9 +90,7 @@ def resolve(
     with editing(desk) as edit:
         resolution = resolving.resolve(edit, request)
     conclude(edit, f"{'Correct' if request.correct else 'Resolve'} {bet.id} as {resolution.outcome}")
-    if not ledger.known_on(bet, resolution) and (
-        day := resolving.suggested_known_on(edit.ledger, bet, resolution)
-    ):
+    if day := resolving.suggested_known_on(edit.ledger, bet, resolution):
         tell(
             f"\nThe evidence was published on {day}. If the outcome was public by then, run this again with "
             f"--known-on {day}, so that later forecasts do not count."

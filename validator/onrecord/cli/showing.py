@@ -34,8 +34,7 @@ def list_bets(due_by: dt.date | None, status: str | None, now: Now, format: str)
     ledger = readable_ledger(now)
     bets = [
         bet
-        for bet in ledger.by_deadline()
-        if (ledger.status(bet) == status if status else not bet.deprecated)
+        for bet in ledger.with_status(status)
         if not due_by or (bet.resolve_by and bet.resolve_by <= due_by)
     ]
     if format == "json":

@@ -198,7 +198,7 @@ class Edit:
         return list(dict.fromkeys(made.bet for made in self._do(agents.ask_models, request)))
 
     def reveal(self, bet: str | None = None) -> list[str]:
-        """Opens your seals on a bet, or on all that are no longer open. Returns those that it cannot."""
+        """Opens your seals on a bet, or on all that take no more forecasts. Returns those left shut."""
         return self._do(
             forecasts.reveal, forecasts.RevealSeals(environment.vault(self._edit.ledger), bet)
         ).lost

@@ -81,10 +81,7 @@ class Tools:
             raise BadRequest(f"The statuses are {', '.join(STATUSES)}.{did_you_mean(status or '', STATUSES)}")
         ledger = gates.readable(self._read())
         found = [
-            bet
-            for bet in ledger.by_deadline()
-            if (ledger.status(bet) == status if status else not bet.deprecated)
-            if containing.casefold() in bet.statement.casefold()
+            bet for bet in ledger.with_status(status) if containing.casefold() in bet.statement.casefold()
         ]
         shown = found[skip : skip + MOST_LISTED]
         lines = [
@@ -233,9 +230,7 @@ class Tools:
         def work(edit: Edit) -> Data:
             resolution = resolving.resolve(edit, request)
             record = edit.ledger.need(Prediction, bet)
-            if not resolution.known_on and (
-                day := resolving.suggested_known_on(edit.ledger, record, resolution)
-            ):
+            if day := resolving.suggested_known_on(edit.ledger, record, resolution):
                 return {"outcome": resolution.outcome, "suggested_known_on": str(day)}
             return {"outcome": resolution.outcome}
 

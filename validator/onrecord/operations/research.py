@@ -54,14 +54,13 @@ class Means:
 def on_bet(ledger: Ledger, id: str, means: Means, operator: str | None = None) -> Research:
     """Its parts are its criteria. An imported bet that has none is taken whole."""
     bet = ledger.need(Prediction, id)
-    author = ledger.run(bet.run)
     subject = _Subject(
         ledger=ledger.settings.name,
         id=bet.id,
         statement=bet.statement,
         date=ledger.today,
         starts=ledger.starts(bet),
-        by_author=bool(author and author.is_by(operator)),
+        by_author=ledger.is_author(bet, operator),
         terms={"excludes": bet.excludes, "starts": ledger.starts(bet), "resolve_by": bet.resolve_by},
     )
     return _Inquiry(subject, means).into(list(bet.criteria) or [bet.statement])

@@ -106,6 +106,6 @@ def suggested_outcome(criteria: Sequence[Holds]) -> Outcome:
 
 
 def suggested_known_on(ledger: Ledger, bet: Prediction, resolution: Resolution) -> dt.date | None:
-    """The day of the earliest evidence, where that would keep any forecast from counting."""
-    day = published_on(ledger, bet, resolution)
+    """For a resolution with none: the day of the earliest evidence, if that would cut off any forecast."""
+    day = None if ledger.known_on(bet, resolution) else published_on(ledger, bet, resolution)
     return day if day and made_since(ledger, bet, resolution, day) else None

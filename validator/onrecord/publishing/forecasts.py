@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from onrecord.publishing import charts
 from onrecord.records.bets import Prediction
-from onrecord.records.forecasts import Entry, Forecaster, Forecasts
+from onrecord.records.forecasts import Entry, Forecasts
 from onrecord.records.ledger import Ledger
 from onrecord.records.questions.quantiles import Quantiles
 from onrecord.scoring import counting
@@ -84,17 +84,13 @@ class BetForecasts:
         calls = {}
         for who, entries in self._made.items():
             in_time = self._in_time[who]
-            if self.graded and self._is_authors(who):  # as in their self-graded figures
+            if self.graded and self._ledger.is_authors(self._bet, who):  # as in their self-graded figures
                 in_time = self.graded.with_withdrawals[who]
             last, counted = _last_forecast(entries), _last_forecast(in_time)
             if last:
                 late = None if last is counted else last
                 calls[who] = Call(self._bet, counted, late, bool(in_time) and in_time[-1].withdrawn)
         return calls
-
-    def _is_authors(self, id: str) -> bool:
-        who = self._ledger.get(Forecaster, id)
-        return who is not None and self._ledger.is_author(self._bet, who.operator)
 
 
 def _last_forecast(entries: Sequence[Entry]) -> Entry | None:

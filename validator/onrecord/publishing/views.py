@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from onrecord.records.bets import Prediction
 from onrecord.records.ledger import Ledger
-from onrecord.records.wording import plural
+from onrecord.records.wording import listed, plural
 
 MOST_QUARTERS = 12
 MOST_YEARS = 20
@@ -34,7 +34,7 @@ def headline(counts: Mapping[str, int], imported: int) -> str:
         parts = _fates(counts)
         if waiting:
             parts.append(f"{waiting:,} {'is' if waiting == 1 else 'are'} still to be resolved")
-        record = f"Of {plural(bets, 'bet')}, {_listed(parts)}."
+        record = f"Of {plural(bets, 'bet')}, {listed(parts)}."
     if not imported:
         return record
     if imported == bets:
@@ -44,7 +44,7 @@ def headline(counts: Mapping[str, int], imported: int) -> str:
 
 def self_graded(counts: Mapping[str, int]) -> str:
     """How the bets that have only a grade fared, from the number with each outcome."""
-    return f"By that grade, {_listed(_fates(counts))}." if counts else ""
+    return f"By that grade, {listed(_fates(counts))}." if counts else ""
 
 
 def badge(counts: Mapping[str, int], grades: Mapping[str, int]) -> str:
@@ -67,10 +67,6 @@ def _fates(counts: Mapping[str, int]) -> list[str]:
 
 def _was(count: int) -> str:
     return "was" if count == 1 else "were"
-
-
-def _listed(parts: list[str]) -> str:
-    return f"{', '.join(parts[:-1])} and {parts[-1]}" if parts[1:] else parts[0]
 
 
 class Bar(NamedTuple):

@@ -20,6 +20,7 @@ from onrecord.records.requests import vias_in
 from onrecord.records.rounds import Round
 from onrecord.records.settings import SETTINGS_PATH, Season, Settings
 from onrecord.records.trees import Overlay, Tree, Unreadable
+from onrecord.records.wording import with_operator
 
 R = TypeVar("R", bound=Record)
 
@@ -248,18 +249,20 @@ class Ledger:
         run = self.run(bet.run)
         return run is not None and run.is_by(login)
 
+    def is_authors(self, bet: Prediction, forecaster: str) -> bool:
+        """Whether the bet's author operates a forecaster."""
+        who = self.get(Forecaster, forecaster)
+        return who is not None and self.is_author(bet, who.operator)
+
     def forecasters_on(self, bet: Prediction) -> list[Forecaster]:
         found = (self.get(Forecaster, file.forecaster) for file in self.forecasts_on(bet))
         return [who for who in found if who]
 
     def named(self, forecaster: str) -> str:
-        """A forecaster's id, with who is behind it unless the id says so itself."""
         who = self.get(Forecaster, forecaster)
         if who and who.is_imported:
             return f"{forecaster} (imported)"
-        if who and who.operator and who.operator.lower() != forecaster:
-            return f"{forecaster} (operated by {who.operator})"
-        return forecaster
+        return with_operator(forecaster, who.operator if who else None)
 
     def takes_forecasts(self, bet: Prediction) -> bool:
         return self.status(bet) == "open" and not (bet.closes and bet.closes < self.today)
@@ -273,6 +276,14 @@ class Ledger:
 
     def by_deadline(self) -> list[Prediction]:
         return sorted(self.all(Prediction), key=lambda bet: bet.resolve_by or dt.date.max)
+
+    def with_status(self, status: str | None) -> list[Prediction]:
+        """By deadline. None stands for every status but `deprecated`."""
+        return [
+            bet
+            for bet in self.by_deadline()
+            if (self.status(bet) == status if status else not bet.deprecated)
+        ]
 
     def successors(self, bet: Prediction) -> list[Prediction]:
         """The bets that superseded this one in turn. In a cycle, the bet itself is among them."""

@@ -1,6 +1,7 @@
 """Small helpers for showing record text and counts to people."""
 
 import re
+from collections.abc import Sequence
 
 _CONTROLS = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -20,3 +21,14 @@ def one_line(text: str) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(parts: Sequence[str]) -> str:
+    """At least one part, as in `a, b and c`."""
+    return f"{', '.join(parts[:-1])} and {parts[-1]}" if parts[1:] else parts[0]
+
+
+def with_operator(forecaster: str, operator: str | None) -> str:
+    """A forecaster's id, with who is behind it unless the id says so itself."""
+    says_itself = not operator or operator.lower() == forecaster
+    return forecaster if says_itself else f"{forecaster} (operated by {operator})"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from onrecord.records.wording import plural
+from onrecord.records.wording import plural, with_operator
 from onrecord.reports.tables import MOST_ROWS, UNKNOWN, shown, span, tabled
 from onrecord.scoring.figures import (
     Bin,
@@ -36,11 +36,6 @@ def _named(row: ForecasterScore) -> str:
 
 def _operated(row: ForecasterScore) -> str:
     return f"{_named(row)}, operated by {row.operator}" if row.operator else _named(row)
-
-
-def _whose(row: ForecasterScore) -> str:
-    says_itself = not row.operator or row.operator.lower() == row.id
-    return row.id if says_itself else f"{row.id} (operated by {row.operator})"
 
 
 def _place(row: ForecasterScore) -> str:
@@ -221,9 +216,9 @@ def forecaster(row: ForecasterScore) -> Iterator[str]:
     yield from tabled(f"{row.id} by tag", "tag, n, Brier", tags)
     quarters = [(each.quarter, each.n, shown(each.brier)) for each in row.by_quarter]
     yield from tabled(f"{row.id} by quarter", "quarter, n, Brier", quarters)
-    yield from _kinds(_OTHER_KINDS, {_whose(row): row.kinds})
+    yield from _kinds(_OTHER_KINDS, {with_operator(row.id, row.operator): row.kinds})
     if row.self_graded:
-        yield from _self_graded(_whose(row), row.self_graded)
+        yield from _self_graded(with_operator(row.id, row.operator), row.self_graded)
 
 
 def board(scores: Scoreboard) -> Iterator[str]:
@@ -250,8 +245,10 @@ def board(scores: Scoreboard) -> Iterator[str]:
     elif active:
         yield from _calibration("Calibration of the crowd's mean", scores.crowd_calibration)
     others = [row for row in everyone if [row] != active]
-    yield from _kinds(_OTHER_KINDS, {_whose(row): row.kinds for row in others})
-    for id, own in [(_whose(row), row.self_graded) for row in others if row.self_graded][:MOST_SELF_GRADED]:
+    yield from _kinds(_OTHER_KINDS, {with_operator(row.id, row.operator): row.kinds for row in others})
+    for id, own in [
+        (with_operator(row.id, row.operator), row.self_graded) for row in others if row.self_graded
+    ][:MOST_SELF_GRADED]:
         yield from _self_graded(id, own)
     if everyone:
         yield _KEY

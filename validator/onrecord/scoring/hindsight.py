@@ -28,8 +28,7 @@ def cut_off(ledger: Ledger, bet: Prediction, verdict: Verdict) -> dict[str, int]
     """For each forecaster, how many entries came too late to count. A grade bears only on its author's."""
     files = files_on(bet, ledger)
     if isinstance(verdict, Grade):
-        own = {who.id for who in ledger.forecasters_on(bet) if ledger.is_author(bet, who.operator)}
-        files = [file for file in files if file.forecaster in own]
+        files = [file for file in files if ledger.is_authors(bet, file.forecaster)]
     scored = count(bet, files, ledger, verdict)
     if scored is None:
         return {}

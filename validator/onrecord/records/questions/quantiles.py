@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from onrecord.records.fields import Data
 from onrecord.records.questions.base import Faults, Notify, Question, Votes, list_from, percent
+from onrecord.records.wording import listed
 
 P = TypeVar("P")
 """One point: a number, or a day."""
@@ -30,8 +31,7 @@ class Quantiles(Question[tuple[P, ...], P]):
 
     @property
     def levels_in_words(self) -> str:
-        *others, last = map(percent, self.levels)
-        return f"{', '.join(others)} and {last}" if others else last
+        return listed([percent(level) for level in self.levels])
 
     @property
     @abstractmethod
