@@ -116,11 +116,12 @@ def earned(scored: Scored, ledger: Ledger) -> dict[str, float]:
     return {who: round(100 * lead / length, 12) + 0.0 for who, lead in contest.leads.items()}
 
 
-def earned_on(ledger: Ledger, bet: Prediction) -> dict[str, float]:
-    """What one bet's resolution gives or costs each forecaster, by id, the largest gain first.
-
-    It reads only that bet's forecasts. It is empty if the bet is not scored, and leaves out whoever had no
-    field."""
-    scored = count(bet, files_on(bet, ledger), ledger)
+def by_gain(scored: Scored | None, ledger: Ledger) -> dict[str, float]:
+    """What a bet gives or costs each forecaster who had a field, the largest gain first."""
     points = earned(scored, ledger) if scored else {}
     return dict(sorted(points.items(), key=lambda item: (-item[1], item[0])))
+
+
+def earned_on(ledger: Ledger, bet: Prediction) -> dict[str, float]:
+    """The same, reading only that bet's forecasts. It is empty if the bet is not scored."""
+    return by_gain(count(bet, files_on(bet, ledger), ledger), ledger)

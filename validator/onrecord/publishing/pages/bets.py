@@ -119,6 +119,7 @@ def _for_a_shell(example: str) -> str:
 
 def page(press: Press, bet: Prediction, relabellings: Sequence[Relabelling] = ()) -> None:
     ledger = press.ledger
+    made = forecasts.BetForecasts(ledger, bet, press.forecasts[bet.id])
     press.page(
         f"predictions/{bet.id}/",
         "bet",
@@ -132,8 +133,8 @@ def page(press: Press, bet: Prediction, relabellings: Sequence[Relabelling] = ()
         weighing=weighing.payload(ledger, bet) if bet.leads else None,
         lead_runs={(lead.source, lead.stance, lead.bears_on): ledger.run(lead.run) for lead in bet.leads},
         receipts=offers(bet, ledger),
-        forecasts=forecasts.BetForecasts(ledger, bet, press.forecasts[bet.id]),
-        earned=points.earned_on(ledger, bet) if press.forecasts[bet.id] else {},
+        forecasts=made,
+        earned=points.by_gain(made.scored, ledger),
         upheld=grades.is_upheld(ledger, bet),
         takes_forecasts=ledger.takes_forecasts(bet),
         example=_for_a_shell(ledger.question(bet).example),
